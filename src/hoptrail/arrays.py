@@ -1,0 +1,52 @@
+"""Arrays and strings on disk, mapped into memory so that opening costs the same at any size."""
+
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+if TYPE_CHECKING:
+    import polars as pl
+
+Array = NDArray[Any]
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, and keep the machine code for later processes."""
+    return cast(Function, numba.njit(cache=True)(function))
+
+
+def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
+    for name, array in arrays.items():
+        np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+
+
+def map_array(folder: Path, name: str) -> Array:
+    # A plain view: the memmap subclass is slower to index and to hand to a kernel.
+    return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
+
+
+def save_strings(folder: Path, name: str, strings: "pl.Series") -> None:
+    bounds = np.zeros(len(strings) + 1, np.int64)
+    np.cumsum(strings.str.len_bytes().to_numpy(), out=bounds[1:])
+    text = np.frombuffer(strings.str.join("").item().encode(), np.uint8)
+    save_arrays(folder, {f"{name}.text": text, f"{name}.bounds": bounds})
+
+
+class Strings:
+    """A column of strings: UTF-8 bytes end to end, and where each begins."""
+
+    def __init__(self, folder: Path, name: str) -> None:
+        self.text = map_array(folder, f"{name}.text")
+        self.bounds = map_array(folder, f"{name}.bounds")
+        self._text, self._bounds = self.text.data, self.bounds.data
+
+    def __len__(self) -> int:
+        return len(self._bounds) - 1
+
+    def __getitem__(self, index: int) -> str:
+        return str(self._text[self._bounds[index] : self._bounds[index + 1]], "utf-8")

@@ -1,0 +1,110 @@
+"""Questions, with or without answers: JSON Lines, tables, plain lines and MetaQA's format."""
+
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from hoptrail.errors import HoptrailError
+from hoptrail.formats.table import Row, column_name, table_rows
+from hoptrail.formats.text import is_json_lines, json_records, json_text, numbered_lines, read_text, suffix_of
+
+_HEADINGS = {
+    "question": "question",
+    "questions": "question",
+    "问题": "question",
+    "answers": "answers",
+    "answer": "answers",
+    "答案": "answers",
+    "entities": "entities",
+    "type": "type",
+}
+_LISTS = ("answers", "entities")
+_LINES_ABOVE_HEADER = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A question and its answers, as ids or names. `entities` and `type` serve reports only."""
+
+    question: str
+    answers: tuple[str, ...] = ()
+    entities: tuple[str, ...] = ()
+    type: str | None = None
+
+
+QuestionSource = str | PathLike[str] | Example | Mapping[str, Any]
+
+
+def read_examples(sources: QuestionSource | Iterable[QuestionSource]) -> list[Example]:
+    """Questions with answers, from files or from records like those of a JSON Lines file."""
+    if isinstance(sources, str | PathLike | Example | Mapping):
+        sources = [sources]
+    examples = []
+    for place, source in enumerate(sources, 1):
+        if isinstance(source, Example):
+            examples.append(source)
+        elif isinstance(source, str | PathLike):
+            examples += read_questions(Path(source), need_answers=True)
+        else:
+            examples.append(_example(source, f"example {place}", need_answers=True))
+    return examples
+
+
+def read_questions(path: Path, need_answers: bool = False) -> list[Example]:
+    text = read_text(path)
+    records = json_records(path, text) if is_json_lines(path, text) else _table_records(path, text)
+    examples = [_example(record, f"{path}, line {number}", need_answers) for number, record in records]
+    if not examples:
+        raise HoptrailError(f"{path}: there are no questions in this file.")
+    return examples
+
+
+def _example(record: object, place: str, need_answers: bool) -> Example:
+    given = record if isinstance(record, Mapping) else {}
+    fields = {_HEADINGS.get(key): value for key, value in given.items() if value is not None}
+    question = json_text(fields.get("question"))
+    if not question:
+        raise HoptrailError(f'{place}: expected a "question" that is text.')
+    if need_answers and "answers" not in fields:
+        raise HoptrailError(f'{place}: this question has no "answers".')
+    answers, entities = (_texts(fields.get(name, []), place, name) for name in _LISTS)
+    return Example(question, answers, entities, json_text(fields.get("type")) or None)
+
+
+def _texts(value: object, place: str, name: str) -> tuple[str, ...]:
+    values = value if isinstance(value, list | tuple | set) else [value]
+    texts = [str(item) if type(item) in (int, float) else json_text(item) for item in values]
+    if None in texts:
+        raise HoptrailError(f'{place}: "{name}" must be a list of ids or names.')
+    return tuple(filter(None, texts))
+
+
+def _table_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+    names, header_line = _header(text)
+    rows: Iterable[Row]
+    if len(names) > 1 or (names and suffix_of(path) == ".csv"):
+        rows = table_rows(path, text, columns=2)
+    else:  # commas belong to the question here; only a tab sets answers apart
+        rows = ((number, line.split("\t")) for number, line in numbered_lines(text))
+    names = names or ["question", "answers"]
+    for number, cells in rows:
+        if number <= header_line:
+            continue
+        if any(cell.strip() for cell in cells[len(names) :]):
+            problem = "there are too many columns; quote a cell that holds commas, and put | between answers."
+            raise HoptrailError.at(path, number, problem)
+        fields = zip(names, cells, strict=False)
+        yield number, {name: cell.split("|") if name in _LISTS else cell for name, cell in fields}
+
+
+def _header(text: str) -> tuple[list[str], int]:
+    """The column names and their line, or nothing where the file has no header."""
+    for number, line in islice(numbered_lines(text[:10_000]), _LINES_ABOVE_HEADER):
+        names = [_HEADINGS.get(column_name(cell).strip('"'), "") for cell in re.split(r"[\t,;|]", line)]
+        if "question" in names:
+            return names, number
+    return [], 0

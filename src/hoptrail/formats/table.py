@@ -1,0 +1,77 @@
+"""Rows of a delimited file, each with its line number."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from hoptrail.errors import HoptrailError
+from hoptrail.formats.text import suffix_of
+
+Row = tuple[int, list[str]]
+
+_DELIMITERS = "\t|;,"
+_SAMPLE_LINES = 200
+_SEPARATOR_HINT = re.compile(r"sep=(.)\n")  # a first line that Excel reads and some tools write
+
+
+def table_rows(path: Path, text: str, columns: int) -> Iterator[Row]:
+    """Rows that are not blank, trimmed, without empty cells at their end.
+
+    The delimiter is the one that gives the most rows of at least `columns` cells.
+    """
+    if hint := _SEPARATOR_HINT.match(text):
+        return _rows(path, text[hint.end() - 1 :], hint[1])
+    return _rows(path, text, _delimiter(path, text, columns))
+
+
+def column_name(cell: str) -> str:
+    return re.sub(r"[\s_:-]+", " ", cell).strip().lower()
+
+
+def _delimiter(path: Path, text: str, columns: int) -> str:
+    sample = [line for line in islice(io.StringIO(text[:100_000]), _SAMPLE_LINES) if line.strip()]
+
+    def rows_that_fit(delimiter: str) -> int:
+        return sum(len(next(csv.reader([line], delimiter=delimiter))) >= columns for line in sample)
+
+    # Names often hold commas and never tabs, so the rarer delimiters win when they fit most rows.
+    fits = {delimiter: rows_that_fit(delimiter) for delimiter in _DELIMITERS}
+    usual = "," if suffix_of(path) == ".csv" else "\t"
+    best = max(fits.values())
+    if best == 0 or (usual == "\t" and 2 * fits[usual] >= best):
+        return usual
+    return max(fits, key=fits.__getitem__)
+
+
+def _rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
+    split = _csv_rows(path, text, delimiter) if delimiter in ",;" else _plain_rows(text, delimiter)
+    for number, raw in split:
+        cells = [cell.strip() for cell in raw]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            yield number, cells
+
+
+def _csv_rows(path: Path, text: str, delimiter: str) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True)
+    number = 1
+    try:
+        for cells in reader:
+            yield number, cells
+            number = reader.line_num + 1
+    except csv.Error as error:
+        raise HoptrailError.at(path, number, f"a quoted cell is not closed properly ({error}).") from None
+
+
+def _plain_rows(text: str, delimiter: str) -> Iterator[Row]:
+    """One row a line. Quotes count only around a whole cell, as in `"Weird Al" Yankovic` they do not."""
+    cell = re.compile(rf'(?:^|[{delimiter}])(?:"((?:[^"]|"")*)"(?=[{delimiter}]|$)|([^{delimiter}]*))')
+    for number, line in enumerate(text.split("\n"), 1):
+        if '"' in line:
+            yield number, [quoted.replace('""', '"') or bare for quoted, bare in cell.findall(line)]
+        else:
+            yield number, line.split(delimiter)

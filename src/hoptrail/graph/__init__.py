@@ -1,0 +1,1 @@
+"""The memory-mapped store of facts, and traversal over it."""

@@ -1,0 +1,47 @@
+"""A graph opened for reading."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from hoptrail.graph.kernels import Adjacency
+from hoptrail.graph.schema import Schema
+from hoptrail.graph.segment import NodeKind, Segment
+
+
+class Graph:
+    """A base segment, a delta if there is one, and the schema of the newer."""
+
+    def __init__(self, folders: Sequence[Path]) -> None:
+        base = Segment(folders[0])
+        self.segments = [base, *(Segment(folder, len(base.ids), len(base.sources)) for folder in folders[1:])]
+        newest = self.segments[-1]
+        self.schema = Schema(newest.folder)
+        self.node_count = newest.first_node + len(newest.ids)
+        self.fact_count = newest.first_fact + len(newest.sources) - len(newest.removed)
+        layers = [(each.owners, each.offsets, each.edges, each.weights) for each in self.segments]
+        no_delta = (base.owners[:0], base.offsets[:0], base.edges[:0], base.weights[:0])
+        delta = layers[1] if len(layers) > 1 else no_delta
+        self.adjacency: Adjacency = ((layers[0], delta), newest.removed, len(base.sources))
+
+    def _locate(self, node: int) -> tuple[Segment, int]:
+        segment = self.segments[-1]
+        return (
+            (segment, node - segment.first_node) if node >= segment.first_node else (self.segments[0], node)
+        )
+
+    def identify(self, node: int) -> tuple[str, str]:
+        """The id and the name of `node`."""
+        segment, place = self._locate(node)
+        identifier = segment.ids[place]
+        return identifier, segment.labels[place] or identifier
+
+    def kind(self, node: int) -> NodeKind:
+        segment, place = self._locate(node)
+        return NodeKind(segment.kinds[place])
+
+    def source(self, citation: int) -> tuple[int, int]:
+        """The number of the file that stated a cited fact, and its row."""
+        fact = citation >> 1
+        segment = self.segments[-1] if fact >= self.segments[-1].first_fact else self.segments[0]
+        file, row = segment.sources[fact - segment.first_fact].tolist()
+        return file, row

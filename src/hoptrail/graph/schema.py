@@ -1,0 +1,46 @@
+"""The relations of a graph, and which of them meet at the same nodes.
+
+A step follows one relation in one direction: `2 * relation` from head to tail, and one more for the way back.
+So `step ^ 1` is the step that undoes `step`.
+"""
+
+from bisect import bisect_left
+from dataclasses import dataclass
+from pathlib import Path
+
+import orjson
+
+from hoptrail.arrays import map_array
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    id: str
+    names: list[str]
+    facts: int
+    kind: int
+    """The `NodeKind` of most of its tails."""
+    mutual: bool
+    """Whether a fact holds both ways, as with `married_to`."""
+
+
+class Schema:
+    def __init__(self, folder: Path) -> None:
+        self.relations = [
+            Relation(**fields) for fields in orjson.loads((folder / "relations.json").read_bytes())
+        ]
+        self.step_counts = map_array(folder, "step_counts")  # nodes from which each step can be taken
+        # A sparse matrix by rows: of the nodes that offer step a, the share that also offer step b.
+        self.overlap = tuple(map_array(folder, f"overlap.{part}") for part in ("offsets", "steps", "shares"))
+
+    def companions(self, step: int) -> dict[int, float]:
+        """The steps offered by nodes that offer `step`, with the share of those nodes."""
+        offsets, steps, shares = self.overlap
+        row = slice(offsets[step], offsets[step + 1])
+        return dict(zip(steps[row].tolist(), shares[row].tolist(), strict=True))
+
+    def share(self, step: int, other: int) -> float:
+        """Of the nodes that offer `step`, the share that also offer `other`."""
+        offsets, steps, shares = (array.data for array in self.overlap)
+        place = bisect_left(steps, other, offsets[step], offsets[step + 1])
+        return shares[place] if place < offsets[step + 1] and steps[place] == other else 0.0
