@@ -1,0 +1,188 @@
+"""The entities that a question may name. The linker proposes; the model may reject."""
+
+import math
+import re
+from bisect import bisect_left
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from itertools import accumulate, pairwise, starmap
+from operator import attrgetter
+
+from hoptrail.graph import kernels
+from hoptrail.linking.index import NameKind
+from hoptrail.linking.kernels import EXACT, PLURAL, TYPO
+from hoptrail.linking.phrasing import EDGE, Phrasing
+from hoptrail.linking.names import Match, Names
+from hoptrail.linking.question import Hypothesis, Mention, Question
+from hoptrail.words import split_words
+
+MAX_MENTIONS = 4
+
+# Costs are in nats, like the phrasing costs that they are set against.
+_MATCH_COST = {EXACT: 0.0, PLURAL: 3.0, TYPO: 5.0}
+_KIND_COST: dict[int, float] = {
+    NameKind.NAME: 0.0,
+    NameKind.ID: 1.0,
+    NameKind.SHORT: 2.0,
+    NameKind.SURNAME: 3.0,
+}
+_OTHER_CASE_COST = 0.2
+_OTHER_PUNCTUATION_COST = 0.5
+_OTHER_WORD_BREAKS_COST = 4.0
+_CAPITAL_GAIN = 3.0
+_LEAST_GAIN = -9.0
+_MAX_CANDIDATES = 12
+_FIRST = attrgetter("first")
+
+BRACKETED = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]")
+# One letter makes another thing here, not a typo: Henry VII and VIII, vitamin C and D.
+_SERIAL = re.compile(r"[b-z]|[ivx]+")
+
+
+@dataclass(slots=True)
+class Proposals:
+    hypotheses: list[Hypothesis]
+    """Best first. Each has at least one mention, and every name that brackets force."""
+    unmatched: list[str] = field(default_factory=list)
+    """Text in brackets that names nothing."""
+    near: list[tuple[float, list[int]]] = field(default_factory=list)
+    """For each typo that is one edit from several names: its gain, and their nodes."""
+
+
+class Linker:
+    """`person_steps` are the steps that mark a node as a person, whom a surname alone may name."""
+
+    def __init__(self, names: Names, phrasing: Phrasing, person_steps: Collection[int]) -> None:
+        self._names = names
+        self._graph = names.graph
+        self._phrasing = phrasing
+        self._person_steps = frozenset(person_steps)
+        self._node_cost = math.log(names.graph.node_count + 1)
+
+    def propose(self, question: Question, limit: int) -> Proposals:
+        proposals = Proposals([])
+        candidates = self._candidates(question, proposals)
+        forced = self._forced(question, candidates, proposals) if "[" in question.text else ()
+        splits = [(0.0, forced)]
+        for mention in candidates[:_MAX_CANDIDATES]:
+            splits += [
+                (gain + mention.gain, (*mentions, mention))
+                for gain, mentions in splits
+                if len(mentions) < MAX_MENTIONS
+                and all(mention.end <= other.first or other.end <= mention.first for other in mentions)
+            ]
+            splits.sort(key=lambda split: -split[0])
+            del splits[4 * limit :]
+        chosen = [mentions for _, mentions in splits if mentions][:limit]
+        proposals.hypotheses = [question.hypothesis(tuple(sorted(each, key=_FIRST))) for each in chosen]
+        return proposals
+
+    def _candidates(self, question: Question, proposals: Proposals) -> list[Mention]:
+        padded = (EDGE, *question.words, EDGE)
+        costs = [0.0, *accumulate(starmap(self._phrasing.cost, pairwise(padded)))]
+        mentions = []
+        for (first, end), matches in self._names.matches(question.words).items():
+            gain = costs[end + 1] - costs[first] - self._phrasing.mention_cost(padded[first], padded[end + 1])
+            gain += _CAPITAL_GAIN * question.capitals[first] - self._node_cost
+            if gain > _LEAST_GAIN and (
+                mention := self._mention(question, first, end, matches, gain, proposals)
+            ):
+                mentions.append(mention)
+        exact = [mention for mention in mentions if not mention.corrected]
+        return sorted(
+            (mention for mention in mentions if mention.gain > _LEAST_GAIN and not _restates(mention, exact)),
+            key=lambda mention: -mention.gain,
+        )
+
+    def _mention(
+        self,
+        question: Question,
+        first: int,
+        end: int,
+        matches: list[Match],
+        gain: float,
+        proposals: Proposals,
+    ) -> Mention | None:
+        span = question.span(first, end)
+        typed, words = question.text[span[0] : span[1]], question.words[first:end]
+        closest = min(match for _, _, match in matches)
+        nodes: dict[int, float] = {}
+        keys = set()
+        for index, name, match in matches:
+            node, kind = index.target(name)
+            spelling = index.spelling(name)
+            if match != closest or not self._may_name(node, kind, match, typed):
+                continue
+            cost = _KIND_COST[kind] + _MATCH_COST[match]
+            if match == TYPO:
+                spelled = split_words(spelling)
+                keys.add("".join(spelled))
+                if _serials(spelled) != _serials(words):
+                    continue
+                cost += _OTHER_WORD_BREAKS_COST * (len(spelled) != len(words))
+            elif match == EXACT and spelling != typed:
+                cost += _spelling_cost(spelling, question.text, words)
+            nodes[node] = min(cost, nodes.get(node, cost))
+        if not nodes:
+            return None
+        least = min(nodes.values())
+        # People ask more about what the graph says much about.
+        fame = 0.5 * math.log(1 + kernels.degree(self._graph.adjacency, min(nodes, key=nodes.__getitem__)))
+        if len(keys) > 1:
+            proposals.near.append((gain - least, list(nodes)))
+            return None
+        nodes = {node: cost - least for node, cost in nodes.items()}
+        return Mention(first, end, span, nodes, closest == TYPO, gain - least + fame)
+
+    def _may_name(self, node: int, kind: int, match: int, typed: str) -> bool:
+        if kind == NameKind.SURNAME:
+            steps = kernels.offered_steps(self._graph.adjacency, node).tolist()
+            return match == EXACT and not self._person_steps.isdisjoint(steps)
+        # Beside a label, a bare number is too often a quantity to be taken for an id; brackets force it.
+        return kind != NameKind.ID or (match == EXACT and not typed.isdigit())
+
+    def _forced(
+        self, question: Question, candidates: list[Mention], proposals: Proposals
+    ) -> tuple[Mention, ...]:
+        forced = []
+        for bracket in BRACKETED.finditer(question.text):
+            low, high = bracket.span(1)
+            first, end = bisect_left(question.spans, (low,)), bisect_left(question.spans, (high,))
+            if nodes := self._names.nodes(bracket[1].strip()):
+                forced.append(Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0))
+                continue
+            matches = self._names.matches(question.words[first:end], whole=True).get((0, end - first))
+            if (
+                first < end
+                and matches
+                and (mention := self._mention(question, first, end, matches, 0.0, proposals))
+            ):
+                forced.append(replace(mention, gain=0.0))
+            elif not any(each.span[0] < low - 1 and end <= each.end and each.gain > 0 for each in candidates):
+                # Not brackets within a longer name, then.
+                proposals.unmatched.append(bracket[1])
+        return tuple(forced)
+
+
+def _spelling_cost(spelling: str, text: str, words: list[str]) -> float:
+    if split_words(spelling) != words:
+        return _OTHER_WORD_BREAKS_COST
+    spelling, text = spelling.replace("_", " "), text.replace("_", " ")
+    if spelling in text:
+        return 0.0
+    return _OTHER_CASE_COST if spelling.casefold() in text.casefold() else _OTHER_PUNCTUATION_COST
+
+
+def _serials(words: list[str]) -> list[str]:
+    return [word for word in words if _SERIAL.fullmatch(word)]
+
+
+def _restates(mention: Mention, exact: list[Mention]) -> bool:
+    """Whether a supposed typo is only a correct name with a stray letter beside it, as in "Mifune's"."""
+    return mention.corrected and any(
+        mention.first <= other.first
+        and other.end <= mention.end
+        and (mention.span[1] - mention.span[0]) - (other.span[1] - other.span[0]) <= 3
+        and not other.nodes.keys().isdisjoint(mention.nodes)
+        for other in exact
+    )

@@ -1,0 +1,54 @@
+"""A question as words, and ways to split it into names and other words."""
+
+from dataclasses import dataclass
+
+from hoptrail.words import MENTION, Wording, locate_words
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A run of words, and the nodes that it may name, each with what its spelling costs."""
+
+    first: int
+    end: int
+    span: tuple[int, int]
+    nodes: dict[int, float]
+    corrected: bool
+    gain: float
+    """How much likelier the question is with these words as a name."""
+
+
+@dataclass(frozen=True, slots=True)
+class Hypothesis:
+    """One way to split a question into names and other words."""
+
+    mentions: tuple[Mention, ...]
+    wording: Wording
+    gain: float
+
+
+class Question:
+    """A question's text and its words."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.words, self.spans = locate_words(text)
+        # Capitals tell names only where the writer also starts some words without one.
+        initials = [text[start] for start, _ in self.spans]
+        cased = any(letter.islower() for letter in initials)
+        self.capitals = [
+            cased and place > 0 and letter.isupper() and not self._opens_sentence(place)
+            for place, letter in enumerate(initials)
+        ]
+
+    def _opens_sentence(self, place: int) -> bool:
+        return any(mark in self.text[self.spans[place - 1][1] : self.spans[place][0]] for mark in ".?!:")
+
+    def span(self, first: int, end: int) -> tuple[int, int]:
+        return self.spans[first][0], self.spans[end - 1][1]
+
+    def hypothesis(self, mentions: tuple[Mention, ...]) -> Hypothesis:
+        wording = list(self.words)
+        for mention in reversed(mentions):
+            wording[mention.first : mention.end] = [MENTION]
+        return Hypothesis(mentions, tuple(wording), sum(mention.gain for mention in mentions))

@@ -1,0 +1,1 @@
+"""Readings: finding them in the schema, and running them on the graph."""
