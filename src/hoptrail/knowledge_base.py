@@ -1,0 +1,209 @@
+"""`KnowledgeBase`, and the two ways to get one."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import chain, islice
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from hoptrail.errors import HoptrailError
+from hoptrail.folder import Manifest, damaged, part_folder, read_manifest, writing
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.segment import NodeKind
+from hoptrail.linking.names import Names
+from hoptrail.progress import track
+from hoptrail.results import Result
+from hoptrail.runtime.answerer import Answerer
+from hoptrail.runtime.encoder import in_threads
+from hoptrail.runtime.reader import Reader
+
+if TYPE_CHECKING:
+    from hoptrail.evaluation.metrics import Evaluation
+    from hoptrail.formats.questions import QuestionSource
+
+File = str | PathLike[str]
+DEFAULT_MODEL = "paths"
+_CHUNK = 256
+
+
+@dataclass(frozen=True, slots=True)
+class _State:
+    manifest: Manifest
+    names: Names
+    answerer: Answerer | None
+
+
+class KnowledgeBase:
+    """A graph, its name index and its trained model. Threads may share one."""
+
+    def __init__(self, path: File) -> None:
+        self.path = Path(path).absolute()
+        self._state = _load(Path(path))
+
+    def __repr__(self) -> str:
+        return f"<KnowledgeBase {str(self.path)!r}: {self._state.names.graph.fact_count:,} facts>"
+
+    def ask(self, question: str, *, top: int = 10, model: str = DEFAULT_MODEL) -> Result:
+        """The first `top` answers, or all for 0. A question that cannot be answered is `unknown`, not an error."""
+        return self._answerer(model, top).answer([_checked(question)], top)[0]
+
+    def ask_many(
+        self, questions: Iterable[str], *, top: int = 10, model: str = DEFAULT_MODEL
+    ) -> list[Result]:
+        """As `ask` for each question, in batches on every core."""
+        return list(self.ask_each(questions, top=top, model=model))
+
+    def ask_each(
+        self, questions: Iterable[str], *, top: int = 10, model: str = DEFAULT_MODEL
+    ) -> Iterator[Result]:
+        """As `ask_many`, but yields the results as they come, so memory stays flat."""
+        if isinstance(questions, str):
+            raise HoptrailError("Expected a list of questions; use `ask` for one.")
+        answerer, remaining = self._answerer(model, top), map(_checked, questions)
+        # Every answer to a question about a hub can be a long list.
+        chunks = iter(lambda: list(islice(remaining, _CHUNK if top else _CHUNK // 8)), [])
+        return chain.from_iterable(in_threads(lambda chunk: answerer.answer(chunk, top), chunks))
+
+    def evaluate(
+        self, questions: "QuestionSource | Iterable[QuestionSource]", *, model: str = DEFAULT_MODEL
+    ) -> "Evaluation":
+        """Score the model on questions with known answers: files, or records with the same fields."""
+        from hoptrail.evaluation.metrics import evaluate
+        from hoptrail.formats.questions import read_examples
+
+        examples = read_examples(questions)
+        results = self.ask_each((example.question for example in examples), top=0, model=model)
+        return evaluate(examples, track(results, "Answering", len(examples)), self._state.names)
+
+    def train(
+        self,
+        questions: "QuestionSource | Iterable[QuestionSource]" = (),
+        *,
+        model: str = DEFAULT_MODEL,
+        encoder: str | None = None,
+        seed: int | None = None,
+        settings: Mapping[str, object] | None = None,
+        forget: bool = False,
+    ) -> None:
+        """Learn from these examples and, unless `forget`, from those that the KB was given before.
+
+        The encoder, the seed and the settings stay as they were last given.
+        """
+        from hoptrail.building import write_model
+        from hoptrail.formats.questions import read_examples
+        from hoptrail.training.settings import Choice
+
+        _check_model(model)
+        examples = read_examples(questions)
+        read_manifest(self.path)
+        with writing(self.path) as writer:
+            write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget)
+        self._state = _load(self.path)
+
+    def info(self) -> dict[str, Any]:
+        """What the KB holds."""
+        state = self._state
+        graph, models = (
+            state.names.graph,
+            {DEFAULT_MODEL: state.answerer.reader.card} if state.answerer else {},
+        )
+        values = sum(int(segment.kinds.astype(bool).sum()) for segment in graph.segments)
+        return {
+            "format": state.manifest.format,
+            "facts": graph.fact_count,
+            "entities": graph.node_count - values,
+            "values": values,
+            "files": list(state.manifest.files),
+            "relations": [
+                {
+                    "id": each.id,
+                    "label": each.names[0],
+                    "facts": each.facts,
+                    "tails": NodeKind(each.kind).name.lower(),
+                    "mutual": each.mutual,
+                }
+                for each in graph.schema.relations
+            ],
+            "models": {
+                name: {key: card[key] for key in ("encoder", "examples", "seed", "settings")}
+                for name, card in models.items()
+            },
+        }
+
+    def _answerer(self, model: str, top: int) -> Answerer:
+        _check_model(model)
+        if top < 0:
+            raise HoptrailError("The number of answers must be 0, for all, or more.")
+        if self._state.answerer is None:
+            raise HoptrailError(f"{self.path.name} has no model yet; run `hoptrail train` on it first.")
+        return self._state.answerer
+
+
+def build(
+    facts: File | Iterable[File],
+    path: File,
+    *,
+    labels: File | Iterable[File] = (),
+    questions: "QuestionSource | Iterable[QuestionSource]" = (),
+    train: bool = True,
+    values: Iterable[str] = (),
+    ids: Iterable[str] = (),
+    encoder: str | None = None,
+    seed: int | None = None,
+    settings: Mapping[str, object] | None = None,
+) -> KnowledgeBase:
+    """Index files of facts in the folder `path`, and teach it to answer questions about them.
+
+    `values` and `ids` name relations whose numeric tails are values, or ids of entities, where the
+    guess is wrong. Building over a KB replaces its facts and keeps what it was taught.
+    """
+    from hoptrail.building import write_graph, write_model
+    from hoptrail.formats.questions import read_examples
+    from hoptrail.training.settings import Choice
+
+    examples = read_examples(questions)
+    if examples and not train:
+        raise HoptrailError("Questions are for training, so they cannot go with --no-train.")
+    with writing(Path(path)) as writer:
+        write_graph(
+            writer, _paths(facts), _paths(labels), dict.fromkeys(values, False) | dict.fromkeys(ids, True)
+        )
+        if train:
+            write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget=False)
+    return KnowledgeBase(path)
+
+
+def open(path: File) -> KnowledgeBase:
+    """Open a KB that `build` made."""
+    return KnowledgeBase(path)
+
+
+def _paths(files: File | Iterable[File]) -> list[Path]:
+    return [Path(files)] if isinstance(files, str | PathLike) else [Path(file) for file in files]
+
+
+def _checked(question: str) -> str:
+    if not isinstance(question, str):
+        raise HoptrailError(f"A question must be text, not {type(question).__name__}.")
+    return question.encode(
+        errors="replace"
+    ).decode()  # undecodable bytes from a terminal arrive as surrogates
+
+
+def _check_model(model: str) -> None:
+    if model != DEFAULT_MODEL:
+        raise HoptrailError(f"There is no model {model!r}; the only one is {DEFAULT_MODEL}.")
+
+
+def _load(root: Path) -> _State:
+    manifest = read_manifest(root)
+    try:
+        names = Names(Graph([part_folder(root, name) for name in manifest.segments]))
+        model = manifest.models.get(DEFAULT_MODEL)
+        reader = Reader(part_folder(root, model), names.graph.schema) if model else None
+    except Exception as error:  # ONNX Runtime and tokenizers raise plain Exception for a bad file
+        if read_manifest(root) != manifest:  # a writer has just replaced those parts
+            return _load(root)
+        raise damaged(root, str(error).partition("\n")[0]) from None
+    return _State(manifest, names, Answerer(names, reader, manifest.files) if reader else None)

@@ -1,0 +1,1 @@
+"""Trainable models, one a file, in torch."""

@@ -1,0 +1,104 @@
+r"""`paths`: from a question's token states to the relation steps that leave one of its mentions.
+
+A bidirectional LSTM reads the tokens, told which mention is in focus. For each place `i` of the path,
+attention pools them into a query, and step `s` of relation `r` scores
+
+    q_i . key_s  +  a_i . name_r  +  g_i * overlap_r
+
+where `name_r` is the encoder's vector for the relation's name, `key_s` is computed from it, `a_i` is the
+pooled encoder state and `overlap_r` is the share of the name that the question spells out.
+There are no weights for single entities or relations.
+"""
+
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from hoptrail.graph.kernels import MAX_STEPS
+from hoptrail.runtime.verdict import Verdict
+
+_FARTHEST = 8  # distances from the mention beyond this are alike
+
+
+class StepKeys(nn.Module):
+    """Name vectors [relations, states] to centred names, and to keys [2 * relations, width]."""
+
+    centre: Tensor
+
+    def __init__(self, states: int, width: int) -> None:
+        super().__init__()
+        self.width = width
+        self.register_buffer("centre", torch.zeros(states))
+        self.keys = nn.Linear(states, 2 * width)
+
+    def forward(self, names: Tensor) -> tuple[Tensor, Tensor]:
+        names = functional.normalize(names - self.centre, dim=-1)
+        return names, self.keys(names * 10).reshape(-1, self.width)
+
+
+class PathsModel(nn.Module):
+    def __init__(self, states: int, width: int, dropout: float) -> None:
+        super().__init__()
+        self.step_keys = StepKeys(states, width)
+        self.dropout = nn.Dropout(dropout)
+        self.project = nn.Linear(states, width)
+        self.distance = nn.Embedding(2 * _FARTHEST + 1, width)
+        nn.init.normal_(self.distance.weight, std=0.3)
+        self.onward = nn.LSTM(width, width, batch_first=True)
+        self.backward = nn.LSTM(width, width, batch_first=True)
+        self.mix = nn.Linear(3 * width, width)
+        self.context = nn.Linear(3 * width, width)
+        self.attention = nn.Linear(width, MAX_STEPS)
+        self.queries = nn.Linear(2 * width, width + 1)
+        self.place = nn.Parameter(torch.zeros(MAX_STEPS, width))
+        self.likeness = nn.Parameter(torch.ones(states))
+        self.whole = nn.Linear(2 * width, MAX_STEPS + 2 + len(Verdict))
+
+    def forward(
+        self,
+        states: Tensor,
+        focus: Tensor,
+        names: Tensor,
+        keys: Tensor,
+        overlap: Tensor,
+        lengths: Tensor | None = None,
+    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Log probabilities of steps [B, 3, S], path lengths [B, 3], a return [B, 2] and verdicts [B, 4].
+
+        `states` is [B, T, D], padded beyond `lengths`; `focus` [B] is the mention's token; `overlap` is [B, R].
+        """
+        places = torch.arange(states.shape[1], device=states.device)[None]
+        distance = (places - focus[:, None]).clamp(-_FARTHEST, _FARTHEST)
+        states = states - self.step_keys.centre
+        words = self.dropout(self.project(states))
+        tokens = words + self.distance(distance + _FARTHEST)
+
+        def mirror(values: Tensor) -> Tensor:
+            if lengths is None:
+                return values.flip(1)
+            order = (lengths[:, None] - 1 - places) % places.shape[1]
+            return values.gather(1, order[..., None].expand_as(values))
+
+        read = torch.cat([words, self.onward(tokens)[0], mirror(self.backward(mirror(tokens))[0])], dim=-1)
+        padding = 0 if lengths is None else (places >= lengths[:, None])[..., None] * -1e4
+        at_mention = ((distance == 0)[..., None] * read[..., words.shape[2] :]).sum(dim=1)
+        mixed = self.mix(read)
+        context = self.context(torch.cat([at_mention, (mixed + padding).amax(dim=1)], dim=-1))
+        tokens = functional.gelu(mixed + context[:, None])
+        weights = (self.attention(tokens) * 3 + padding).softmax(dim=1).transpose(1, 2)
+        pooled = torch.cat([weights @ tokens + self.place, weights @ words], dim=-1)
+        queries = self.queries(self.dropout(pooled))
+        by_name = ((weights @ states) * self.likeness) @ names.T * 0.5 + (queries[..., -1:] + 2) * overlap[
+            :, None
+        ]
+        steps = (queries[..., :-1] @ keys.T).reshape(states.shape[0], MAX_STEPS, -1, 2) + by_name[..., None]
+        whole = self.whole(
+            self.dropout(torch.cat([(tokens + padding).amax(dim=1), functional.gelu(context)], dim=-1))
+        )
+        length, comes_back, verdict = whole.split([MAX_STEPS, 2, len(Verdict)], dim=-1)
+        return (
+            steps.flatten(2).log_softmax(-1),
+            length.log_softmax(-1),
+            comes_back.log_softmax(-1),
+            verdict.log_softmax(-1),
+        )

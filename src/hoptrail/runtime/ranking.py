@@ -1,0 +1,157 @@
+"""Weighing the readings of one hypothesis: the model's scores, the schema, and what the graph holds."""
+
+import math
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.kernels import offered_steps
+from hoptrail.linking.question import Hypothesis, Mention
+from hoptrail.retrieval.candidates import best_sequences
+from hoptrail.retrieval.execute import Outcome, execute
+from hoptrail.retrieval.reading import Branch, Reading
+from hoptrail.runtime.reader import Interpretation
+from hoptrail.runtime.verdict import Verdict
+
+_SEQUENCES = 6
+_READINGS_RUN = 6
+_NAMESAKES_RUN = 20
+_NEGLIGIBLE = 0.01
+# People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
+_EMPTY_PRIOR = 0.3
+
+
+@dataclass(slots=True)
+class Candidate:
+    weight: float
+    outcome: Outcome
+    namesakes: list[int]
+    """Where a name fits several nodes equally well and their answers differ: those nodes."""
+
+
+@dataclass(slots=True)
+class Ranking:
+    hypothesis: Hypothesis
+    verdicts: list[float]
+    candidates: list[Candidate]
+    """Best first; the weights sum to 1."""
+    fit: float
+    """How well the wording suits these entities: the candidates' weight before it was scaled."""
+
+
+@dataclass(slots=True)
+class _Option:
+    """One mention's part of a reading."""
+
+    steps: tuple[int, ...]
+    chance: float
+    prior: float
+
+
+def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretation]) -> Ranking:
+    offers = [
+        {node: offered_steps(graph.adjacency, node) for node in each.nodes} for each in hypothesis.mentions
+    ]
+    options = [_options(graph, *pair) for pair in zip(offers, interpretations, strict=True)]
+    combinations = [
+        (math.prod(each.chance * each.prior**0.5 for each in parts), parts) for parts in product(*options)
+    ]
+    if len(options) > 1:
+        combinations = [(weight * _agreement(graph, parts), parts) for weight, parts in combinations]
+    combinations.sort(key=lambda combination: -combination[0])
+    candidates: list[Candidate] = []
+    best = 0.0
+    for _, parts in combinations[:_READINGS_RUN]:
+        chance = math.prod(part.chance for part in parts)
+        if chance < _NEGLIGIBLE * best:
+            continue
+        branches = [
+            [
+                Branch(node, part.steps, read.comes_back > 0.5)
+                for node in _starts(mention, offered, part.steps[0])
+            ]
+            for mention, offered, part, read in zip(
+                hypothesis.mentions, offers, parts, interpretations, strict=True
+            )
+        ]
+        candidate = _run(graph, hypothesis, branches)
+        if not len(candidate.outcome.nodes):
+            chance *= _EMPTY_PRIOR * math.prod(part.prior for part in parts) * _agreement(graph, parts)
+        candidate.weight *= chance
+        best = max(best, candidate.weight)
+        candidates.append(candidate)
+    fit = sum(candidate.weight for candidate in candidates) + 1e-300
+    merged = _merge_equals(candidates)
+    for candidate in merged:
+        candidate.weight /= fit
+    verdicts = [
+        sum(read.verdicts[kind] for read in interpretations) / len(interpretations) for kind in Verdict
+    ]
+    return Ranking(hypothesis, verdicts, merged, fit)
+
+
+def _options(graph: Graph, offers: dict[int, np.ndarray], read: Interpretation) -> list[_Option]:
+    offered = np.concatenate(list(offers.values()))
+    schema = graph.schema
+    sequences, scores = best_sequences(
+        schema.overlap, schema.step_counts, offered, read.steps, read.lengths, _SEQUENCES
+    )
+    return [
+        _Option(tuple(step for step in steps if step >= 0), chance, prior)
+        for steps, (chance, prior) in zip(sequences.tolist(), scores.tolist(), strict=True)
+    ]
+
+
+def _agreement(graph: Graph, parts: tuple[_Option, ...]) -> float:
+    """Whether the branches end on the same type of node."""
+    last = parts[0].steps[-1] ^ 1
+    return math.prod(max(graph.schema.share(last, part.steps[-1] ^ 1), 1e-4) ** 0.5 for part in parts[1:])
+
+
+def _starts(mention: Mention, offers: dict[int, np.ndarray], step: int) -> list[int]:
+    """The question decides between namesakes: keep those that the first step leads from, best spelled first."""
+    nodes = sorted(mention.nodes, key=mention.nodes.__getitem__)
+    return nodes if len(nodes) == 1 else [node for node in nodes if step in offers[node]] or nodes[:1]
+
+
+def _run(graph: Graph, hypothesis: Hypothesis, branches: list[list[Branch]]) -> Candidate:
+    found: list[tuple[float, Outcome]] = []
+    for _, chosen in zip(range(_NAMESAKES_RUN), product(*branches), strict=False):
+        cost = sum(
+            mention.nodes[branch.start] for mention, branch in zip(hypothesis.mentions, chosen, strict=True)
+        )
+        found.append((cost, execute(graph, Reading(chosen))))
+    cost, outcome = min(found, key=lambda each: (not len(each[1].nodes), each[0]))
+    rivals = [
+        other
+        for same, other in found
+        if same == cost and len(other.nodes) and not _same_answers(other, outcome)
+    ]
+    starts = {branch.start for branch in outcome.reading.branches}
+    namesakes = [
+        branch.start for other in rivals for branch in other.reading.branches if branch.start not in starts
+    ]
+    if namesakes:
+        shared = {branch.start for other in rivals for branch in other.reading.branches}
+        namesakes = [*(starts - shared), *dict.fromkeys(namesakes)]
+    return Candidate(math.exp(-cost), outcome, namesakes)
+
+
+def _same_answers(one: Outcome, other: Outcome) -> bool:
+    return one is other or (
+        len(one.nodes) == len(other.nodes) and set(one.nodes.tolist()) == set(other.nodes.tolist())
+    )
+
+
+def _merge_equals(candidates: list[Candidate]) -> list[Candidate]:
+    """Readings that give the same answers are no rivals: the best of them takes their weight."""
+    merged: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda candidate: -candidate.weight):
+        equal = next((kept for kept in merged if _same_answers(kept.outcome, candidate.outcome)), None)
+        if equal:
+            equal.weight += candidate.weight
+        else:
+            merged.append(candidate)
+    return sorted(merged, key=lambda candidate: -candidate.weight)

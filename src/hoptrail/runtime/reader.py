@@ -1,0 +1,69 @@
+"""The exported `paths` model: what a wording asks, with no look at the graph's facts."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from hoptrail.arrays import Array, map_array
+from hoptrail.graph.schema import Schema
+from hoptrail.linking.phrasing import Phrasing
+from hoptrail.runtime.encoder import Encoder, even_batches, open_session
+from hoptrail.runtime.relation_names import NameOverlap, name_vectors
+from hoptrail.words import Wording
+
+
+@dataclass(slots=True)
+class Interpretation:
+    """Probabilities for one mention of a wording."""
+
+    steps: Array
+    """[place in the path, step]"""
+    lengths: Array
+    comes_back: float
+    verdicts: list[float]
+
+
+def stored_name_vectors(folder: Path) -> dict[str, Array]:
+    keys = orjson.loads((folder / "names.json").read_bytes())
+    return dict(zip(keys, map_array(folder, "names"), strict=True))
+
+
+class Reader:
+    def __init__(self, folder: Path, schema: Schema) -> None:
+        self.encoder = Encoder(folder)
+        self.card = orjson.loads((folder / "model.json").read_bytes())
+        self.phrasing = Phrasing(**orjson.loads((folder / "phrasing.json").read_bytes()))
+        self._session = open_session(folder / "paths.onnx")
+        self._overlap = NameOverlap(schema.relations)
+        vectors = name_vectors(self.encoder, schema.relations, stored_name_vectors(folder))
+        self._names, self._keys = open_session(folder / "step_keys.onnx").run(None, {"vectors": vectors})
+        numbers = {relation.id: number for number, relation in enumerate(schema.relations)}
+        self.person_steps = [
+            2 * numbers[name] + back for name, back in self.card["person_steps"] if name in numbers
+        ]
+
+    def read(self, wordings: Sequence[Wording]) -> list[list[Interpretation]]:
+        """For each wording, one interpretation a mention."""
+        tokens = [self.encoder.tokenize(wording) for wording in wordings]
+        read: list[list[Interpretation]] = [[] for _ in wordings]
+        for batch in even_batches(tokens):
+            ids = np.array([tokens[place] for place in batch], np.int64)
+            rows, focus = np.nonzero(ids == self.encoder.mask_id)
+            states = self.encoder.run(ids)
+            feed = {
+                "states": states if len(rows) == len(batch) else states[rows],
+                "focus": focus,
+                "names": self._names,
+                "keys": self._keys,
+                "overlap": self._overlap([wordings[place] for place in batch])[rows],
+            }
+            steps, lengths, comes_back, verdicts = map(np.exp, self._session.run(None, feed))
+            fields = zip(
+                rows.tolist(), steps, lengths, comes_back[:, 1].tolist(), verdicts.tolist(), strict=True
+            )
+            for row, step, length, back, verdict in fields:
+                read[batch[row]].append(Interpretation(step, length, back, verdict))
+        return read

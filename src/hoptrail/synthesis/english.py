@@ -1,0 +1,297 @@
+"""English sentence patterns. They hold grammar only: every content word comes from the graph or the encoder."""
+
+import re
+from random import Random
+
+from hoptrail.synthesis.english_names import PREPOSITIONS, inflect, read_name, read_noun
+from hoptrail.synthesis.language import Language, Predicate, Side
+
+_BE = ("is", "is", "are", "are", "was", "were")
+_WH_WORDS = {"person": "who", "place": "where", "time": "when", "number": "what", "thing": "what"}
+_HARMLESS_ADJECTIVES = ("main", "primary", "exact", "listed", "known", "actual", "various", "different")
+_OPENINGS = (
+    *("tell me", "can you tell me", "do you know", "please", "i want to know", "i would like to know"),
+    *("could you tell me", "so", "and", "hey", "any idea", "remind me", "i wonder", "find out", "check"),
+)
+_ENDINGS = ("please", "again", "exactly", "thanks", "anyway", "currently", "now")
+_DROPPABLE = {"the", "a", "is", "are", "does", "do", "that"}
+_ONES_WHOSE = re.compile(r"(?:(?:that|which|who) (?:is|are|was|were) )?ones whose")
+
+
+def _any_number(noun: str, random: Random) -> str:
+    before, _, last = noun.rpartition(" ")
+    if random.random() < 0.5 and " of " not in noun:
+        noun = f"{before} {inflect(last, 'NNS')}"
+    return f"{random.choice(_HARMLESS_ADJECTIVES)} {noun}" if random.random() < 0.04 else noun
+
+
+def _finite(predicate: Predicate, random: Random) -> str:
+    verb, rest = predicate
+    if verb == "be":
+        return f"{random.choice(_BE)} {rest}"
+    return f"{inflect(verb, random.choice(('VBZ', 'VB', 'VBD')))} {rest}"
+
+
+def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
+    kind = _any_number(target.kinds.pick(random), random)
+    which = f"{random.choice(('which', 'which', 'what'))} {kind}"
+    bare = _WH_WORDS[target.category]
+    slots = {
+        "be": random.choice(_BE),
+        "kind": kind,
+        "which": which,
+        "what": random.choice(("who", "who", "what")) if bare == "who" else "what",
+        "list": random.choice(
+            ("list", "name", "show", "show me", "give me", "find", "list all", "tell me", "get")
+        ),
+        "the": random.choice(("the", "the", "the", "", "all the", "some", "a")),
+        "that": random.choice(("that", "that", "which", "who" if bare == "who" else "that")),
+        "of": random.choice(("of",) * 6 + ("for", "in")),
+    }
+    slots["wh"] = which if random.random() < 0.6 else slots["what"] if bare != "who" else "who"
+    if bare in ("where", "when"):
+        slots["where"] = bare
+    slots["amount" if target.category == "number" else "countable"] = ""
+    if target.nouns:
+        slots["noun"] = _any_number(target.nouns.pick(random), random)
+    if source.nouns:
+        slots["role"] = source.nouns.pick(random)
+    if target.predicates:
+        verb, rest = predicate = target.predicates.pick(random)
+        slots["does"] = _finite(predicate, random)
+        slots["doing"] = rest if verb == "be" else f"{inflect(verb, 'VBG')} {rest}"
+        slots["not_do"] = (
+            f"{slots['be']} not {rest}"
+            if verb == "be"
+            else f"{random.choice(('do not', 'did not', 'don t', 'doesn t', 'never'))} {verb} {rest}"
+        )
+        if verb == "be" and rest.endswith(" by"):
+            slots["made"] = rest.removesuffix(" by")
+    if source.predicates:
+        verb, rest = predicate = source.predicates.pick(random)
+        slots["done"] = _finite(predicate, random)
+        slots["aux"], slots["do"] = (
+            (random.choice(_BE), rest)
+            if verb == "be"
+            else ("has", f"{inflect(verb, 'VBN')} {rest}")
+            if random.random() < 0.1
+            else (random.choice(("does", "did", "do")), f"{verb} {rest}")
+        )
+        stem, _, last = slots["do"].strip().rpartition(" ")
+        slots["stem"] = stem if last in PREPOSITIONS else slots["do"]
+        if last in PREPOSITIONS:
+            slots["prep"] = last
+    return slots
+
+
+def _peers(start: Side, middle: Side, random: Random) -> Side:
+    peers = Side(kinds=start.kinds, category=start.category)
+    shared = (middle.nouns if middle.nouns and random.random() < 0.8 else middle.kinds).pick(random)
+    some = _any_number(shared, random)
+    peers.predicates.add(
+        [("share", f"{some} with"), ("share", f"{random.choice(('a', 'the', 'the same'))} {shared} with")]
+    )
+    peers.predicates.add([("have", f"the same {some} {random.choice(('as', 'as', 'as', 'with', 'of'))}")])
+    if start.predicates:
+        verb, rest = start.predicates.pick(random)
+        peers.predicates.add([(verb, f"{rest} the same {some} {random.choice(('as', 'as', 'with', 'of'))}")])
+        if verb != "be" and start.category == "person":
+            together = (
+                f"{rest} {some} together with",
+                f"{rest} {some} with",
+                "together with",
+                "with",
+                "alongside",
+            )
+            peers.predicates.add([(verb, ending) for ending in together], 1.5)
+            peers.predicates.add([(f"co {verb}", f"{some} with")], 0.3)
+            peers.nouns.add([f"co {verb}"], 0.3)
+    if start.nouns:
+        peers.nouns.add(f"{prefix} {start.nouns.pick(random)}" for prefix in ("co", "co", "fellow"))
+    if middle.predicates:
+        also = f"also {_finite(middle.predicates.pick(random), random)}"
+        peers.predicates.add([("be", f"ones whose {some} {also}")], 0.8)
+    return peers
+
+
+def _loosen(question: str, random: Random) -> str:
+    words = _ONES_WHOSE.sub("whose", question).split()
+    if random.random() < 0.12:
+        words = [word for word in words if word not in _DROPPABLE or random.random() < 0.4]
+    if random.random() < 0.1 and words[1:2] == ["is"]:
+        words[1] = "s"
+    if random.random() < 0.12:
+        words.insert(0, random.choice(_OPENINGS))
+    if random.random() < 0.03:
+        words.append(random.choice(_ENDINGS))
+    return " ".join(words)
+
+
+ENGLISH = Language(
+    code="en",
+    read_name=read_name,
+    read_noun=read_noun,
+    slots=_slots,
+    peers=_peers,
+    loosen=_loosen,
+    prepositions=("", "", "in", "in", "for", "at", "on", "with"),
+    vague_predicates=(
+        *(("be", preposition) for preposition in ("in", "in", "from", "at", "on", "under", "for", "with")),
+        *(
+            ("have", ""),
+            ("have", ""),
+            ("belong", "to"),
+            ("be", "part of"),
+            ("come", "from"),
+            ("fall", "under"),
+        ),
+        *(("be", "associated with"), ("be", "found in"), ("appear", "in"), ("include", ""), ("use", "")),
+    ),
+    vague_kinds={
+        "person": ("person", "people", "one"),
+        "place": ("place", "location"),
+        "time": ("year", "date", "time"),
+        "number": ("number", "value"),
+        "thing": ("thing", "one", "item"),
+    },
+    mention={"{x}": 10, "the {kind} {x}": 1.5, "{kind} {x}": 0.5, "the {x} {kind}": 0.6, "the {x}": 0.6},
+    refer={
+        "the {noun} {of} {x}": 5,
+        "{x} s {noun}": 2,
+        "the {x} {noun}": 0.5,
+        "{x} {noun}": 0.7,
+        "{the} {kind} {that} {does} {x}": 2.5,
+        "{the} {kind} {doing} {x}": 3,
+        "{x} {made} {kind}": 0.7,
+        "{the} {kind} {that} {x} {done}": 1,
+        "{the} {kind} {x} {done}": 1,
+        "the {kind} {where} {x} {done}": 0.5,
+        "{the} {kind} whose {role} {be} {x}": 0.4,
+        "{the} {kind} with the {role} {x}": 0.4,
+        "{the} {kind} {of} {x}": 0.4,
+        "{x} s {kind}": 0.4,
+        "whoever {does} {x}": 0.1,
+    },
+    ask={
+        "{what} {be} {phrase}": 4,
+        "{wh} {be} {phrase}": 0.7,
+        "{list} {phrase}": 2,
+        "{phrase}": 1.5,
+        "{phrase} {be} {what}": 0.3,
+        "{what} {be} the name of {phrase}": 0.2,
+        "{where} {be} {phrase}": 0.5,
+        "{wh} {does} {x}": 6,
+        "{wh} {aux} {x} {do}": 5,
+        "{x} {done} {wh}": 1.5,
+        "{wh} {x} {done}": 0.3,
+        "{prep} {which} {aux} {x} {stem}": 0.8,
+        "{where} {aux} {x} {stem}": 5,
+        "{wh} {be} {x} the {role} of": 0.7,
+        "{x} {be} the {role} of {wh}": 0.5,
+        "{wh} has {x} as {role}": 0.3,
+        "{wh} have the {role} {x}": 0.4,
+        "{wh} {be} listed as {noun} {of} {x}": 0.2,
+        "what {noun} {be} {x}": 0.6,
+        "what {noun} does {x} have": 0.5,
+        "which {noun} {be} {x} in": 0.3,
+        "what kind of {noun} {be} {x}": 0.1,
+        "{amount}how many {noun} does {x} have": 1,
+        "{amount}how much {be} the {noun} of {x}": 0.5,
+    },
+    ask_others={
+        "{what} else {does} {x}": 1,
+        "{what} else {aux} {x} {do}": 1,
+        "what other {kind} {does} {x}": 1,
+        "which other {kind} {aux} {x} {do}": 1,
+        "{wh} also {does} {x}": 0.5,
+        "{x} also {done} {wh}": 1,
+        "{x} {be} also the {role} of {wh}": 0.7,
+        "{list} other {kind} {doing} {x}": 0.7,
+    },
+    both={"both {x} and {y}": 1, "{x} and {y}": 1},
+    restrict={
+        "{x} {sought}": 2,
+        "{sought} {doing} {x}": 2,
+        "{sought} {that} {does} {x}": 0.7,
+        "{sought} of {x}": 0.3,
+    },
+    append={
+        "{question} and {does} {x}": 2,
+        "{question} and also {does} {x}": 0.3,
+        "{question} {doing} {x}": 2,
+        "{question} {that} {does} {x}": 0.7,
+        "{question} with {role} {x}": 0.4,
+    },
+    unsupported={
+        "{countable}how many {kind} {does} {x}": 2,
+        "{countable}how many {kind} {aux} {x} {do}": 2,
+        "{countable}how many {noun} does {x} have": 1.5,
+        "{countable}how many {kind} {be} there in {x}": 0.5,
+        "{countable}count {phrase}": 0.7,
+        "{countable}what is the number of {phrase}": 0.5,
+        "what is the total {kind} of {phrase}": 0.4,
+        "what is the average {kind} of {phrase}": 0.7,
+        "{aux} {x} {do} {y}": 3,
+        "{be} {y} {phrase}": 1.5,
+        "is it true that {x} {done} {y}": 0.3,
+        "does {x} have a {noun}": 0.5,
+        "{aux} {x} {do} any {kind}": 0.4,
+        "{wh} {not_do} {x}": 2,
+        "{wh} {aux} {x} not {do}": 1,
+        "{list} {kind} {that} {not_do} {x}": 0.7,
+        "why {aux} {x} {do} {y}": 0.5,
+        "why {aux} {x} {stem}": 0.4,
+        "{wh} {does} {x} or {y}": 1,
+        "{list} {phrase} or {y}": 0.5,
+        "how are {x} and {y} related": 0.3,
+        "which is {bigger} {x} or {y}": 0.5,
+        "is {x} {bigger} than {y}": 0.5,
+        "{wh} {be} {bigger} than {x}": 0.7,
+        "{wh} {does} the most {kind} {of} {x}": 0.3,
+        "which of {phrase} is the {biggest}": 0.8,
+        "which of {phrase} has the {biggest} {stray}": 0.5,
+        "tell me about {x}": 0.3,
+        "{x}": 0.2,
+        "who is {x}": 0.2,
+        "what is {x}": 0.2,
+    },
+    unsupported_kinds={"{biggest} {sought}": 5, "non {y} {sought}": 0.5, "top {count} {sought}": 0.5},
+    unsupported_endings={
+        "{question} after {y}": 1,
+        "{question} before {y}": 1,
+        "{question} since {y}": 0.3,
+        "{question} after {count}": 0.5,
+        "{question} before {count}": 0.5,
+        "{question} {bigger} than {y}": 1,
+        "{question} {bigger} than {count}": 0.7,
+        "{question} over {y}": 0.4,
+        "{question} under {count}": 0.4,
+        "{question} but not {y}": 0.7,
+        "{question} that are not {y}": 0.7,
+        "{question} except {y}": 0.5,
+        "{question} without {y}": 0.3,
+        "{question} with the {biggest} {stray}": 1,
+        "{question} first": 0.4,
+        "{question} last": 0.3,
+        "{question} the most": 0.5,
+    },
+    degrees={
+        "bigger": (
+            "bigger",
+            "older",
+            "younger",
+            "higher",
+            "lower",
+            "longer",
+            "more",
+            "less",
+            "cheaper",
+            "earlier",
+        ),
+        "biggest": (
+            *("biggest", "largest", "smallest", "oldest", "youngest", "newest", "first", "last", "latest"),
+            *("earliest", "highest", "lowest", "longest", "shortest", "best", "worst", "cheapest", "most"),
+            *("most recent", "most expensive", "most popular", "least", "fewest", "second", "tallest"),
+        ),
+    },
+)

@@ -1,0 +1,175 @@
+"""For one language, the ways to speak of each end of each relation."""
+
+import re
+
+import numpy as np
+
+from hoptrail.arrays import Array
+from hoptrail.graph.schema import Schema
+from hoptrail.synthesis.language import Choices, Language, Side
+from hoptrail.synthesis.lexicon import Lexicon, unit
+from hoptrail.synthesis.survey import Arrivals
+from hoptrail.words import HAN, join_words, relation_words, split_words
+
+# Cosines between lexicon meanings.
+_NEAR = 0.55
+_FAR = 0.3
+_NEAR_WORDS = 6
+_TYPE_NOUNS = 8
+_LIGHT_VERBS = 120  # the commonest verbs fit any relation, so none of them is foreign to a graph
+_SAME_TYPE_SHARE = 0.1
+
+
+def spoken_words(name: str) -> list[str]:
+    """The words of a name that people would say: of a path or an IRI, its last part."""
+    last = re.split(r"[/#]", name.rstrip("/#"))[-1] if re.match(r"/|\w+://", name) else name
+    return relation_words(last) or ["link"]
+
+
+class Phrasebook:
+    def __init__(
+        self, language: Language, schema: Schema, arrivals: list[Arrivals], lexicon: Lexicon
+    ) -> None:
+        self.language = language
+        self._schema, self._arrivals = schema, arrivals
+        self._nouns, self._noun_vectors = lexicon.group(language.code, "noun")
+        self._verbs, self._verb_vectors = lexicon.group(language.code, "verb")
+        self._commonness = -0.05 * np.log(100 + np.arange(len(self._nouns)))
+        self._are_agents = 0.15 * np.array(
+            [noun.endswith(("er", "or", "ist", "ian")) for noun in self._nouns]
+        )
+        self._meanings = lexicon.meanings(
+            [join_words(spoken_words(each.names[0])) for each in schema.relations]
+        )
+        self._entity_names = {join_words(split_words(name)) for each in arrivals for name in each.names}
+        self._sides = [side for relation in range(len(schema.relations)) for side in self._read(relation)]
+        self._add_near_words(lexicon)
+        own_nouns = [Choices({**side.nouns, **side.kinds}) for side in self._sides]
+        for step in range(len(self._sides)):
+            self._add_kinds(step, own_nouns)
+        for relation in range(len(schema.relations)):
+            self._add_loose_predicates(relation)
+        types = [each.meaning for each in arrivals if each.meaning is not None]
+        known = np.vstack([self._meanings, *types, self._term_vectors])
+        self.foreign_nouns = _far_words(self._nouns, self._noun_vectors, known)
+        self.foreign_verbs = _far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known)
+        self.light_verbs = self._verbs[:_LIGHT_VERBS]
+
+    def arrival(self, step: int) -> Side:
+        """The end that `step` arrives at; `step ^ 1` gives the end that it leaves."""
+        return self._sides[step]
+
+    def is_same_type(self, relation: int) -> bool:
+        """Whether heads and tails are alike, so that only the wording tells the direction."""
+        forward, back = 2 * relation, 2 * relation + 1
+        both_people = self._arrivals[forward].category == self._arrivals[back].category == "person"
+        shares = (self._schema.companions(step).get(step ^ 1, 0) for step in (forward, back))
+        return both_people or max(shares) >= _SAME_TYPE_SHARE
+
+    def _read(self, relation: int) -> tuple[Side, Side]:
+        tail, head = (Side(category=self._arrivals[2 * relation + end].category) for end in (0, 1))
+        for name in self._schema.relations[relation].names:
+            if bool(HAN.search(name)) == (self.language.code == "zh"):
+                self.language.read_name(spoken_words(name), head, tail, self.is_same_type(relation))
+        if not (tail.nouns or head.nouns or head.predicates or tail.predicates):
+            # The name is in another language; a multilingual encoder's nearest nouns translate it.
+            tail.nouns.add([join_words(spoken_words(self._schema.relations[relation].names[0]))])
+            for place in np.argsort(-(self._noun_vectors @ self._meanings[relation]))[:3]:
+                self.language.read_noun(self._nouns[place], head, tail, 0.7)
+        return tail, head
+
+    def _add_near_words(self, lexicon: Lexicon) -> None:
+        """Give each word of the lexicon to the term that it is nearest to, if it is near."""
+        terms = [
+            (step, slot, term)
+            for step, side in enumerate(self._sides)
+            for slot, choices in (("noun", side.nouns), ("kind", side.kinds), ("verb", side.predicates))
+            for term in choices
+            if term[0] != "be"
+        ]
+        texts = [term if isinstance(term, str) else term[0] for _, _, term in terms]
+        distinct = list(dict.fromkeys(texts))
+        self._term_vectors = lexicon.meanings(distinct) if distinct else self._meanings
+        rows = {text: row for row, text in enumerate(distinct)}
+        near: dict[tuple[bool, int], list[tuple[float, str]]] = {}
+        for is_verb, words, vectors in (
+            (False, self._nouns, self._noun_vectors),
+            (True, self._verbs, self._verb_vectors),
+        ):
+            fitting = sorted(
+                {
+                    rows[text]
+                    for text, (_, slot, _) in zip(texts, terms, strict=True)
+                    if (slot == "verb") == is_verb
+                }
+            )
+            if not fitting or not words:
+                continue
+            cosines = vectors @ self._term_vectors[fitting].T
+            best = cosines.max(axis=1)
+            for word, column in zip(
+                *np.nonzero((cosines >= _NEAR) & (cosines >= best[:, None] - 0.03)), strict=True
+            ):
+                if words[word] not in rows and words[word] not in self._entity_names:
+                    near.setdefault((is_verb, fitting[column]), []).append(
+                        (cosines[word, column], words[word])
+                    )
+        for text, (step, slot, term) in zip(texts, terms, strict=True):
+            side, other = self._sides[step], self._sides[step ^ 1]
+            # A near word may well be the converse (parent, child), which types cannot set right here.
+            if slot != "kind" and self.is_same_type(step >> 1):
+                continue
+            for cosine, word in sorted(near.get((slot == "verb", rows[text]), ()), reverse=True)[
+                :_NEAR_WORDS
+            ]:
+                weight = float(cosine) - _NEAR + 0.08
+                if slot == "noun":
+                    self.language.read_noun(word, other, side, weight * side.nouns[term])
+                elif slot == "kind":
+                    side.kinds.add([word], weight * side.kinds[term])
+                else:
+                    side.predicates.add([(word, term[1])], weight * side.predicates[term])
+
+    def _add_kinds(self, step: int, own_nouns: list[Choices[str]]) -> None:
+        side, arrivals = self._sides[step], self._arrivals[step]
+        companions = self._schema.companions(step ^ 1)
+        for noun, weight in side.nouns.items():
+            side.kinds.add([noun], weight)
+        if arrivals.meaning is not None:
+            for offered, share in companions.items():
+                if share >= 0.7 and offered != step ^ 1:
+                    for noun, weight in own_nouns[offered ^ 1].items():
+                        side.kinds.add([noun], 0.4 * weight)
+            # A type is named by what its members are called and by what is said about them.
+            topics = unit(sum(share * self._meanings[offered >> 1] for offered, share in companions.items()))
+            taken = {noun for offered in companions for noun in own_nouns[offered]} | self._entity_names
+            fitness = self._noun_vectors @ (arrivals.meaning + topics) + self._commonness
+            if side.category != "person":
+                fitness -= self._are_agents
+            ranked = np.argsort(-fitness)[: 5 * _TYPE_NOUNS]
+            nouns = [self._nouns[place] for place in ranked if self._nouns[place] not in taken][:_TYPE_NOUNS]
+            total = 0.3 if side.kinds else 1.5
+            for rank, noun in enumerate(nouns):
+                side.kinds.add([noun], total / (rank + 2))
+        side.kinds.add(self.language.vague_kinds[side.category], 0.25 if side.category != "time" else 0.8)
+
+    def _add_loose_predicates(self, relation: int) -> None:
+        """Where types tell the direction, a verb serves both ways and with any preposition."""
+        if self.is_same_type(relation):
+            return
+        ends = self._sides[2 * relation : 2 * relation + 2]
+        verbs = [
+            (verb, weight) for side in ends for (verb, _), weight in side.predicates.items() if verb != "be"
+        ]
+        for side in ends:
+            for verb, weight in verbs:
+                side.predicates.add([(verb, word) for word in self.language.prepositions], 0.25 * weight)
+            side.predicates.add(self.language.vague_predicates, 0.3)
+
+
+def _far_words(words: list[str], vectors: Array, known: Array) -> list[str]:
+    """Words that the graph has nothing to do with."""
+    if not words:
+        return []
+    nearest = (vectors @ known.T).max(axis=1)
+    return [words[place] for place in np.flatnonzero(nearest <= max(_FAR, np.quantile(nearest, 0.2)))]

@@ -1,0 +1,1 @@
+"""Training and export. Nothing that answers a question imports this package."""

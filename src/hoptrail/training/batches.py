@@ -1,0 +1,91 @@
+"""Lessons as tensors. The encoder is frozen, so each wording goes through it once."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from hoptrail.arrays import Array
+from hoptrail.graph.kernels import MAX_STEPS
+from hoptrail.progress import track
+from hoptrail.runtime.encoder import Encoder, even_batches
+from hoptrail.runtime.relation_names import NameOverlap
+from hoptrail.synthesis.lesson import Lesson
+
+_ROUTES_KEPT = 12
+
+
+@dataclass(slots=True)
+class Batch:
+    states: torch.Tensor
+    lengths: torch.Tensor
+    focus: torch.Tensor
+    overlap: torch.Tensor
+    verdicts: torch.Tensor
+    routes: torch.Tensor
+    """[rows, routes, 5]: three steps padded with 0, the index of the last, and whether it may come back."""
+    route_weights: torch.Tensor
+
+
+class LessonSet:
+    """One row for each mention of each lesson."""
+
+    def __init__(self, lessons: Sequence[Lesson], encoder: Encoder, overlap: NameOverlap) -> None:
+        numbers = {
+            wording: number for number, wording in enumerate(dict.fromkeys(each.wording for each in lessons))
+        }
+        self._wordings, self._overlap = list(numbers), overlap
+        tokens = [encoder.tokenize(wording) for wording in self._wordings]
+        self._lengths = np.array([len(ids) for ids in tokens])
+        self._starts = np.cumsum(self._lengths) - self._lengths
+        width = encoder.run(tokens[:1]).shape[2]
+        self.states = torch.empty((self._lengths.sum(), width), dtype=torch.float16)
+        total = sum(1 for _ in even_batches(tokens))
+        for places, states in track(encoder.encode(tokens), "Encoding questions", total):
+            self.states.numpy()[self._starts[places, None] + np.arange(states.shape[1])] = states
+        rows = [
+            (number, lesson, mention, focus)
+            for number, lesson in enumerate(lessons)
+            for mention, focus in enumerate(
+                place
+                for place, token in enumerate(tokens[numbers[lesson.wording]])
+                if token == encoder.mask_id
+            )
+        ]
+        self.lesson_of_row = np.array([number for number, *_ in rows])
+        self._wording_of_row = np.array([numbers[lesson.wording] for _, lesson, _, _ in rows])
+        self._focus = torch.tensor([focus for *_, focus in rows])
+        self._verdicts = torch.tensor([lesson.verdict for _, lesson, _, _ in rows])
+        self._routes = np.zeros((len(rows), _ROUTES_KEPT, MAX_STEPS + 2), np.int64)
+        self._route_weights = np.zeros((len(rows), _ROUTES_KEPT), np.float32)
+        for row, (_, lesson, mention, _) in enumerate(rows):
+            routes = lesson.routes[mention] if lesson.routes else {}
+            for slot, route in enumerate(sorted(routes, key=routes.__getitem__, reverse=True)[:_ROUTES_KEPT]):
+                steps, may_return = route
+                self._routes[row, slot] = (*(*steps, 0, 0)[:MAX_STEPS], len(steps) - 1, may_return)
+                self._route_weights[row, slot] = routes[route]
+
+    def batches(self, weights: Array, size: int, random: np.random.Generator) -> Iterator[Batch]:
+        """Endless batches of like lengths. In each pass a lesson comes up `weights` times, on average."""
+        weights = weights[self.lesson_of_row]
+        while True:
+            rows = np.repeat(np.arange(len(weights)), (weights + random.random(len(weights))).astype(int))
+            # Roughly sorted: little padding, yet a batch still mixes kinds of question.
+            rows = rows[np.argsort(self._lengths[self._wording_of_row[rows]] + 5 * random.random(len(rows)))]
+            for first in random.permutation(range(0, len(rows), size)):
+                yield self._batch(rows[first : first + size])
+
+    def _batch(self, rows: Array) -> Batch:
+        wordings = self._wording_of_row[rows]
+        lengths = self._lengths[wordings]
+        tokens = self._starts[wordings, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+        return Batch(
+            torch.nn.functional.embedding(torch.from_numpy(tokens), self.states).float(),
+            torch.from_numpy(lengths),
+            self._focus[rows],
+            torch.from_numpy(self._overlap([self._wordings[wording] for wording in wordings])),
+            self._verdicts[rows],
+            torch.from_numpy(self._routes[rows]),
+            torch.from_numpy(self._route_weights[rows]),
+        )

@@ -1,0 +1,155 @@
+"""Fetching a Hugging Face encoder, and exporting it once into the user's cache."""
+
+import hashlib
+import logging
+import math
+import os
+import re
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+import torch
+
+from hoptrail.cache import cache_folder
+from hoptrail.errors import HoptrailError
+from hoptrail.runtime.encoder import Encoder
+from hoptrail.synthesis.lexicon import write_lexicon
+from hoptrail.training.export import export
+from hoptrail.words import HAN
+
+log = logging.getLogger(__name__)
+
+FULL_DEPTH = "full.onnx"
+
+_EXPORT_VERSION = 1
+_CALIBRATION = (
+    "who is the owner of the place that {} belongs to",
+    "when did {} start",
+    "list everything made by {} s parent",
+    "how many are there",
+    "{}",
+    "which items in {} have the same colour as {} and cost 25",
+    "请问{}的负责人是谁",
+    "{}属于哪个地方",
+)
+
+
+def prepare_encoder(name: str, layers: int) -> Path:
+    """A folder with the first `layers` layers of the encoder, its whole self, and its lexicon."""
+    source = _fetch(name)
+    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in source.iterdir())
+    identity = orjson.dumps([_EXPORT_VERSION, str(source.resolve()), files, layers])
+    folder = cache_folder("encoders") / hashlib.sha256(identity).hexdigest()[:20]
+    if not folder.exists():
+        log.info("Preparing %s; this happens once.", name)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            draft = Path(scratch, "encoder")
+            draft.mkdir()
+            _export_encoder(name, source, layers, draft)
+            write_lexicon(Encoder(draft, FULL_DEPTH))
+            with suppress(OSError):  # another process got there first
+                draft.rename(folder)
+    return folder
+
+
+def _fetch(name: str) -> Path:
+    if Path(name).is_dir():
+        return Path(name)
+    from huggingface_hub import snapshot_download
+
+    wanted = ["config.json", "model.safetensors", "tokenizer*.json", "special_tokens_map.json", "vocab.txt"]
+    with suppress(Exception):
+        source = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=True))
+        if (source / "model.safetensors").exists() and (source / "tokenizer.json").exists():
+            return source
+    try:
+        return Path(snapshot_download(name, allow_patterns=wanted))
+    except Exception as error:  # the hub's client raises its transport's errors as well as its own
+        cause = str(error).partition("\n")[0]
+        raise HoptrailError(
+            f"The encoder {name} is no folder here and could not be downloaded ({cause})."
+        ) from None
+
+
+class _TokenStates(torch.nn.Module):
+    def __init__(self, model: Any, layers: int) -> None:
+        super().__init__()
+        self.model, self.layers = model, layers
+
+    def forward(self, tokens: torch.Tensor) -> torch.Tensor:
+        # Export drops the layers that the output does not depend on.
+        states = self.model(input_ids=tokens, output_hidden_states=True).hidden_states
+        words = self.model.get_input_embeddings()(tokens)
+        words = torch.nn.functional.layer_norm(words, (self.model.get_input_embeddings().embedding_dim,))
+        return torch.cat([words, states[min(self.layers, len(states) - 1)]], dim=-1)
+
+
+def _export_encoder(name: str, source: Path, layers: int, folder: Path) -> None:
+    import transformers
+
+    transformers.utils.logging.disable_progress_bar()
+    transformers.utils.logging.set_verbosity_error()
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+        model = transformers.AutoModel.from_pretrained(
+            source, attn_implementation="eager", use_safetensors=True, dtype=torch.float32
+        )
+    except (OSError, ValueError) as error:
+        cause = str(error).partition("\n")[0]
+        raise HoptrailError(f"The encoder {name} could not be loaded ({cause}).") from None
+    if not tokenizer.mask_token or model.config.is_encoder_decoder:
+        raise HoptrailError(f"The encoder {name} does not fit: it must be of BERT's kind, with a mask token.")
+    backend = tokenizer.backend_tokenizer
+    backend.no_padding()
+    backend.no_truncation()
+    backend.save(str(folder / "tokenizer.json"), pretty=False)
+    han_tokens = sum(HAN.search(token) is not None for token in backend.get_vocab())
+    settings = {
+        "name": source.name if source == Path(name) else name,
+        "mask": tokenizer.mask_token,
+        "reads_chinese": han_tokens > min(2000, backend.get_vocab_size() // 10),
+    }
+    (folder / "encoder.json").write_bytes(orjson.dumps(settings))
+    samples = [backend.encode(text.replace("{}", tokenizer.mask_token)).ids for text in _CALIBRATION]
+    for depth, file in ((layers, Encoder.FILES[0]), (model.config.num_hidden_layers, FULL_DEPTH)):
+        inputs = {"tokens": (torch.tensor([samples[0]] * 2), {0: "texts", 1: "tokens"})}
+        export(_TokenStates(model, depth), inputs, ["states"], folder / "float.onnx")
+        _quantize(folder / "float.onnx", folder / file, samples)
+    (folder / "float.onnx").unlink()
+
+
+def _quantize(source: Path, target: Path, samples: list[list[int]]) -> None:
+    """To 8 bits with fixed ranges. Ranges taken from each batch would make answers depend on their company."""
+    import onnx
+    from onnxruntime import quantization
+
+    class Samples(quantization.CalibrationDataReader):  # type: ignore[misc]
+        feeds = iter([{"tokens": np.array([tokens])} for tokens in samples])
+
+        def get_next(self) -> dict[str, Any] | None:
+            return next(self.feeds, None)
+
+    model = onnx.load(source)
+    weights = {tensor.name for tensor in model.graph.initializer}
+    layers = [node.name for node in model.graph.node if node.op_type == "MatMul" and node.input[1] in weights]
+    logging.disable(logging.WARNING)  # it advises through the root logger
+    try:
+        quantization.quantize_static(
+            source,
+            source,
+            Samples(),
+            nodes_to_quantize=layers,
+            op_types_to_quantize=["MatMul"],
+            activation_type=quantization.QuantType.QUInt8,
+            per_channel=True,
+            reduce_range=True,  # processors without VNNI overflow on full 8-bit weights
+            extra_options={"OpTypesToExcludeOutputQuantization": ["MatMul"], "DedicatedQDQPair": True},
+        )
+        quantization.quantize_dynamic(source, target, op_types_to_quantize=["Gather"])
+    finally:
+        logging.disable(logging.NOTSET)

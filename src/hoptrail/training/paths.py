@@ -1,0 +1,177 @@
+"""Teaching the `paths` model: first from the graph alone, then from any examples."""
+
+import logging
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+import orjson
+import safetensors.torch
+import torch
+
+from hoptrail.arrays import Array, save_arrays
+from hoptrail.errors import HoptrailError
+from hoptrail.formats.questions import Example
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.kernels import MAX_STEPS
+from hoptrail.linking.linker import Linker
+from hoptrail.linking.names import Names
+from hoptrail.linking.phrasing import Phrasing
+from hoptrail.models.paths import PathsModel
+from hoptrail.runtime.encoder import Encoder
+from hoptrail.runtime.relation_names import NameOverlap, name_key, name_vectors
+from hoptrail.runtime.verdict import Verdict
+from hoptrail.synthesis.generator import Generator
+from hoptrail.synthesis.lesson import Lesson
+from hoptrail.synthesis.lexicon import Lexicon
+from hoptrail.training.batches import Batch, LessonSet
+from hoptrail.training.encoders import FULL_DEPTH, prepare_encoder
+from hoptrail.training.export import export
+from hoptrail.training.languages import chinese_share, default_encoder
+from hoptrail.training.lessons import study
+from hoptrail.training.loop import fit
+from hoptrail.training.settings import Choice, Settings
+
+log = logging.getLogger(__name__)
+
+_PRACTICE_WEIGHTS = "practice.safetensors"
+_SMOOTHING = 0.02
+_PRACTICE_FOR_A_RELATION = 3000
+_REHEARSED_SHARE = 0.4
+_EPOCHS_OF_MANY_WORDINGS = 6
+
+
+def teach(
+    names: Names, examples: Sequence[Example], choice: Choice, folder: Path, previous: Path | None
+) -> None:
+    """Write a model into `folder`. What `previous` learned from the same schema and settings is reused."""
+    graph, settings, seed = names.graph, Settings.parse(choice.settings), (choice.seed or 0) % 2**32
+    share = chinese_share(graph, examples)
+    source = prepare_encoder(choice.encoder or default_encoder(share), settings.encoder_layers)
+    encoder, lexicon = Encoder(source), Lexicon(Encoder(source, FULL_DEPTH))
+    if share and not encoder.reads_chinese:
+        log.warning("%s cannot read Chinese, so only English questions will be answered.", encoder.name)
+        share = 0
+    torch.manual_seed(seed)
+    generator = Generator(graph, lexicon, share, seed)
+    count = min(settings.practice, _PRACTICE_FOR_A_RELATION * (len(graph.schema.relations) + 1))
+    practice = list(generator.lessons(count))
+    phrasing = _phrasing(practice, [], lexicon)
+    lessons = _study(examples, names, Linker(names, phrasing, generator.person_steps))
+    trainer = _Trainer(graph, encoder, settings, seed)
+
+    recipe = {
+        "encoder": source.name,
+        "seed": seed,
+        "chinese": share,
+        **asdict(settings),
+        "example_steps": None,
+    }
+    recipe["relations"] = sorted(map(name_key, graph.schema.relations))
+    if previous and orjson.loads((previous / "recipe.json").read_bytes()) == recipe:
+        safetensors.torch.load_model(trainer.model, previous / _PRACTICE_WEIGHTS)
+    else:
+        trainer.practise(practice)
+    safetensors.torch.save_model(trainer.model, str(folder / _PRACTICE_WEIGHTS))
+    if lessons:
+        trainer.learn(lessons, practice)
+        phrasing = _phrasing(practice, lessons, lexicon)
+
+    trainer.export(folder)
+    for file in Encoder.FILES:
+        shutil.copyfile(source / file, folder / file)
+    relations = graph.schema.relations
+    card = {
+        "encoder": encoder.name,
+        "seed": seed,
+        "settings": asdict(settings),
+        "choice": choice,
+        "examples": len(examples),
+        "person_steps": [(relations[step >> 1].id, step & 1) for step in generator.person_steps],
+    }
+    files = {"model": card, "recipe": recipe, "phrasing": phrasing, "names": list(map(name_key, relations))}
+    for name, content in files.items():
+        (folder / f"{name}.json").write_bytes(orjson.dumps(content))
+
+
+def _study(examples: Sequence[Example], names: Names, linker: Linker) -> list[Lesson]:
+    studied = study(examples, names, linker)
+    if studied.unexplained:
+        first = studied.unexplained[0].question[:200]
+        problem = f"No path in the graph leads from a name in the question to the answers, as in {first!r}"
+        if not studied.lessons:
+            raise HoptrailError(f"{problem}, so there is nothing to learn from.")
+        log.warning("%s; %d of %d examples are unused.", problem, len(studied.unexplained), len(examples))
+    return studied.lessons
+
+
+def _phrasing(practice: list[Lesson], lessons: list[Lesson], lexicon: Lexicon) -> Phrasing:
+    real = lessons * min(20, 1 + len(practice) // (len(lessons) + 1))
+    wordings = (lesson.wording for lesson in (*practice, *real) if lesson.verdict != Verdict.MISLINKED)
+    return Phrasing.fit(wordings, lexicon.general)
+
+
+class _Trainer:
+    def __init__(self, graph: Graph, encoder: Encoder, settings: Settings, seed: int) -> None:
+        self._encoder, self._settings, self._seed = encoder, settings, seed
+        self._overlap = NameOverlap(graph.schema.relations)
+        self._vectors = torch.from_numpy(name_vectors(encoder, graph.schema.relations, {}))
+        self.model = PathsModel(self._vectors.shape[1], settings.width, settings.dropout)
+
+    def practise(self, practice: list[Lesson]) -> None:
+        data = LessonSet(practice, self._encoder, self._overlap)
+        self.model.step_keys.centre.copy_(data.states[:50_000].float().mean(dim=0))
+        steps = int(self._settings.practice_epochs * len(practice) / self._settings.batch_size) + 1
+        self._fit(data, np.ones(len(practice)), steps, "Learning from the graph")
+
+    def learn(self, lessons: list[Lesson], practice: list[Lesson]) -> None:
+        """Some practice is rehearsed, so that what the examples leave out is not forgotten."""
+        wordings = {lesson.wording for lesson in lessons}
+        rehearsed = [lesson for lesson in practice[: len(practice) // 2] if lesson.wording not in wordings]
+        weight = min(len(rehearsed) * (1 - _REHEARSED_SHARE) / _REHEARSED_SHARE / len(lessons), 60)
+        weights = np.repeat([max(weight, 1), 1], [len(lessons), len(rehearsed)])
+        needed = _EPOCHS_OF_MANY_WORDINGS * len(wordings) / (1 - _REHEARSED_SHARE) / self._settings.batch_size
+        data = LessonSet(lessons + rehearsed, self._encoder, self._overlap)
+        self._fit(data, weights, max(self._settings.example_steps, int(needed)), "Learning from the examples")
+
+    def _fit(self, data: LessonSet, weights: Array, steps: int, description: str) -> None:
+        torch.manual_seed(self._seed)
+        batches = data.batches(weights, self._settings.batch_size, np.random.default_rng(self._seed))
+        fit(self.model, self._loss, batches, steps, self._settings.learning_rate, description)
+
+    def _loss(self, batch: Batch) -> torch.Tensor:
+        """The verdict's cross-entropy, and the negative log of the summed chances of the routes that fit."""
+        names, keys = self.model.step_keys(self._vectors)
+        steps, lengths, comes_back, verdicts = self.model(
+            batch.states, batch.focus, names, keys, batch.overlap, batch.lengths
+        )
+        last, may_return = batch.routes[..., MAX_STEPS], batch.routes[..., MAX_STEPS + 1]
+        chosen = steps.gather(2, batch.routes[..., :MAX_STEPS].transpose(1, 2))
+        chosen = (1 - _SMOOTHING) * chosen + _SMOOTHING * steps.mean(dim=2, keepdim=True)
+        is_used = torch.arange(MAX_STEPS)[:, None] <= last[:, None]
+        routes = (chosen * is_used).sum(dim=1) + lengths.gather(1, last) + comes_back.gather(1, may_return)
+        likelihood = (routes + (batch.route_weights + 1e-30).log()).logsumexp(dim=1)
+        verdict_loss = torch.nn.functional.nll_loss(verdicts, batch.verdicts)
+        return verdict_loss - (likelihood * (batch.verdicts == Verdict.PATH)).mean()
+
+    def export(self, folder: Path) -> None:
+        save_arrays(folder, {"names": self._vectors.numpy()})
+        safetensors.torch.save_model(self.model, str(folder / "paths.safetensors"))
+        step_keys = self.model.step_keys
+        export(
+            step_keys,
+            {"vectors": (self._vectors, {0: "relations"})},
+            ["names", "keys"],
+            folder / "step_keys.onnx",
+        )
+        names, keys = step_keys(self._vectors)
+        inputs = {
+            "states": (torch.zeros(2, 5, names.shape[1]), {0: "mentions", 1: "tokens"}),
+            "focus": (torch.ones(2, dtype=torch.int64), {0: "mentions"}),
+            "names": (names.detach(), {0: "relations"}),
+            "keys": (keys.detach(), {0: "steps"}),
+            "overlap": (torch.zeros(2, len(names)), {0: "mentions", 1: "relations"}),
+        }
+        export(self.model, inputs, ["step", "length", "comes_back", "verdict"], folder / "paths.onnx")
