@@ -1,6 +1,6 @@
 r"""`paths`: from a question's token states to the relation steps that leave one of its mentions.
 
-A bidirectional LSTM reads the tokens, told which mention is in focus. For each place `i` of the path,
+A bidirectional LSTM reads the tokens, told which mention is in focus. For each slot `i` (a place in a path of some length),
 attention pools them into a query, and step `s` of relation `r` scores
 
     q_i . key_s  +  a_i . name_r  +  g_i * overlap_r
@@ -15,6 +15,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hoptrail.graph.kernels import MAX_STEPS
+from hoptrail.retrieval.candidates import SLOTS
 from hoptrail.runtime.verdict import Verdict
 
 _FARTHEST = 8  # distances from the mention beyond this are alike
@@ -48,9 +49,9 @@ class PathsModel(nn.Module):
         self.backward = nn.LSTM(width, width, batch_first=True)
         self.mix = nn.Linear(3 * width, width)
         self.context = nn.Linear(3 * width, width)
-        self.attention = nn.Linear(width, MAX_STEPS)
+        self.attention = nn.Linear(width, SLOTS)
         self.queries = nn.Linear(2 * width, width + 1)
-        self.place = nn.Parameter(torch.zeros(MAX_STEPS, width))
+        self.place = nn.Parameter(torch.zeros(SLOTS, width))
         self.likeness = nn.Parameter(torch.ones(states))
         self.whole = nn.Linear(2 * width, MAX_STEPS + 2 + len(Verdict))
 
@@ -63,7 +64,7 @@ class PathsModel(nn.Module):
         overlap: Tensor,
         lengths: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Log probabilities of steps [B, 3, S], path lengths [B, 3], a return [B, 2] and verdicts [B, 4].
+        """Log probabilities of steps [B, SLOTS, S], path lengths [B, 3], a return [B, 2] and verdicts [B, 4].
 
         `states` is [B, T, D], padded beyond `lengths`; `focus` [B] is the mention's token; `overlap` is [B, R].
         """
@@ -91,7 +92,7 @@ class PathsModel(nn.Module):
         by_name = ((weights @ states) * self.likeness) @ names.T * 0.5 + (queries[..., -1:] + 2) * overlap[
             :, None
         ]
-        steps = (queries[..., :-1] @ keys.T).reshape(states.shape[0], MAX_STEPS, -1, 2) + by_name[..., None]
+        steps = (queries[..., :-1] @ keys.T).reshape(states.shape[0], SLOTS, -1, 2) + by_name[..., None]
         whole = self.whole(
             self.dropout(torch.cat([(tokens + padding).amax(dim=1), functional.gelu(context)], dim=-1))
         )

@@ -8,9 +8,12 @@ import numpy as np
 
 from hoptrail.arrays import Array, kernel
 
+SLOTS = 6
+"""The places of a path of one step, then of two, then of three."""
+
 Overlap = tuple[Array, ...]
 
-_BEAM = 6
+_BEAM = 4
 # The share of questions that ask for a step which no node like this one offers.
 _ODD_STEP_SHARE = 0.02
 
@@ -43,54 +46,30 @@ def _best(values: Array, count: int) -> Array:
 
 @kernel
 def best_sequences(
-    overlap: Overlap,
-    step_counts: Array,
-    offered: Array,
-    step_chances: Array,
-    length_chances: Array,
-    count: int,
-) -> tuple[Array, Array]:
-    """Sequences padded with -1, best first, with the model's chance and the schema's prior for each.
+    overlap: Overlap, step_counts: Array, offered: Array, step_chances: Array, length_chances: Array, count: int
+) -> list[tuple[float, float, float, int, int, int]]:
+    """Best first: the product of chance and prior, the model's chance, the schema's prior, and steps or -1.
 
-    `step_chances[i, s]` is the model's probability that step `s` comes at place `i`.
+    `step_chances[slot, step]` and `length_chances` are the model's probabilities.
     """
-    depth = len(length_chances)
-    sequences = np.full((depth * _BEAM + 1, depth), -1)
-    weights = np.zeros((depth * _BEAM + 1, 3))  # chance, prior, and their product with the length's chance
-    weights[0, 0] = weights[0, 1] = 1.0
-    first, end = 0, 1
-    for place in range(depth):
-        options = np.empty((end - first, len(step_counts)))
-        priors = np.empty((end - first, len(step_counts)))
-        for row in range(first, end):
-            if place:
-                usual = _step_priors(
-                    overlap, step_counts, np.full(1, sequences[row, place - 1] ^ 1, np.int32)
-                )
-            else:
-                usual = 0.5 * _step_priors(overlap, step_counts, offered)
-                for step in offered:
-                    usual[step] = 1.0
-            for step in range(len(step_counts)):
-                priors[row - first, step] = weights[row, 1] * usual[step]
-                options[row - first, step] = (
-                    weights[row, 0] * step_chances[place, step] * priors[row - first, step]
-                )
-        new = end
-        for option in _best(options.ravel(), _BEAM):
-            row, step = divmod(option, len(step_counts))
-            for earlier in range(place):
-                sequences[new, earlier] = sequences[first + row, earlier]
-            sequences[new, place] = step
-            weights[new, 0] = weights[first + row, 0] * step_chances[place, step]
-            weights[new, 1] = priors[row, step]
-            weights[new, 2] = options[row, step] * length_chances[place]
-            new += 1
-        first, end = end, new
-    order = _best(weights[1:end, 2].copy(), count) + 1
-    chosen, scores = np.empty((len(order), depth), np.int64), np.empty((len(order), 2))
-    for rank, row in enumerate(order):
-        for place in range(depth):
-            chosen[rank, place] = sequences[row, place]
-        scores[rank, 0], scores[rank, 1] = weights[row, 2] / weights[row, 1], weights[row, 1]
-    return chosen, scores
+    at_start = 0.5 * _step_priors(overlap, step_counts, offered)
+    for step in offered:
+        at_start[step] = 1.0
+    found = [(0.0, 0.0, 0.0, 0, 0, 0)][:0]
+    slot = 0
+    for length in range(1, len(length_chances) + 1):
+        chance = np.float64(length_chances[length - 1])
+        beam = [(chance, chance, 1.0, -1, -1, -1)]
+        for place in range(length):
+            longer = found[:0]
+            for _, chance, prior, one, two, _ in beam:
+                arrived = np.full(1, (two if place == 2 else one) ^ 1, np.int32)
+                usual = _step_priors(overlap, step_counts, arrived) if place else at_start
+                for step in _best(step_chances[slot] * usual, _BEAM):
+                    steps = (step, -1, -1) if place == 0 else (one, step, -1) if place == 1 else (one, two, step)
+                    own_chance, own_prior = chance * step_chances[slot, step], prior * usual[step]
+                    longer.append((own_chance * own_prior, own_chance, own_prior, steps[0], steps[1], steps[2]))
+            beam = sorted(longer)[::-1][:_BEAM]
+            slot += 1
+        found += beam
+    return sorted(found)[::-1][:count]

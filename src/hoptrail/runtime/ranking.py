@@ -95,13 +95,8 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
 def _options(graph: Graph, offers: dict[int, np.ndarray], read: Interpretation) -> list[_Option]:
     offered = np.concatenate(list(offers.values()))
     schema = graph.schema
-    sequences, scores = best_sequences(
-        schema.overlap, schema.step_counts, offered, read.steps, read.lengths, _SEQUENCES
-    )
-    return [
-        _Option(tuple(step for step in steps if step >= 0), chance, prior)
-        for steps, (chance, prior) in zip(sequences.tolist(), scores.tolist(), strict=True)
-    ]
+    found = best_sequences(schema.overlap, schema.step_counts, offered, read.steps, read.lengths, _SEQUENCES)
+    return [_Option(tuple(step for step in steps if step >= 0), chance, prior) for _, chance, prior, *steps in found]
 
 
 def _agreement(graph: Graph, parts: tuple[_Option, ...]) -> float:

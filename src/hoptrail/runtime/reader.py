@@ -20,7 +20,7 @@ class Interpretation:
     """Probabilities for one mention of a wording."""
 
     steps: Array
-    """[place in the path, step]"""
+    """[slot, step]"""
     lengths: Array
     comes_back: float
     verdicts: list[float]

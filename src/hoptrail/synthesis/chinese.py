@@ -28,7 +28,7 @@ _WH_WORDS = {
     "place": ("哪里", "哪儿", "什么地方", "哪"),
     "time": ("什么时候", "哪一年", "哪年", "何时"),
     "number": ("多少", "多少", "几"),
-    "thing": ("什么", "什么", "哪些", "啥"),
+    "thing": ("什么", "什么", "什么", "哪些", "哪个", "啥", "多少"),
 }
 _OPENINGS = (
     "请问",
@@ -52,6 +52,7 @@ _IDIOMS = {
     ("身高", "高度", "海拔"): ("{x}有多高",),
     ("长度", "时长"): ("{x}有多长",),
     ("重量", "体重"): ("{x}有多重",),
+    ("期", "期限", "时间"): ("{x}的{noun}是多久", "{x}的{noun}有多长"),
     ("面积", "大小"): ("{x}有多大",),
 }
 _VERBS_OF_NOUNS = {"作者": ("写", "创作"), "所属": ("属于",), "所在": ("在", "位于"), "位于": ("在",)}
@@ -61,6 +62,8 @@ def _read_noun(noun: str, head: Side, tail: Side, weight: float) -> None:
     tail.nouns.add([noun], weight)
     if len(noun) > 2 and noun.endswith(_AGENT_ENDINGS):
         tail.predicates.add([(noun[:-1], "")], weight)
+    elif len(noun) > 2 and noun.endswith("地"):  # 出生地
+        head.predicates.add([(noun[:-1] + ending, "") for ending in ("", "于", "在")], weight)
     elif noun in _VERBS_OF_NOUNS:
         tail.predicates.add([(verb, "") for verb in _VERBS_OF_NOUNS[noun]], weight)
 
@@ -92,8 +95,13 @@ def _read_name(words: list[str], head: Side, tail: Side, same_type: bool) -> Non
             tail.idioms.add(idioms)
 
 
+def _maybe_clipped(word: str, place: int, random: Random) -> str:
+    """Speech often keeps one character of a two-character word."""
+    return word[place] if len(word) == 2 and random.random() < 0.2 else word
+
+
 def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
-    kind = target.kinds.pick(random)
+    kind = _maybe_clipped(target.kinds.pick(random), random.randrange(2), random)
     measure = random.choice((*_MEASURES[:8], "哪位", "哪位") if target.category == "person" else _MEASURES)
     slots = {
         "kind": kind,
@@ -110,7 +118,7 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
             slots[slot] = nouns.pick(random)
     for slot, predicates in (("does", target.predicates), ("done", source.predicates)):
         if predicates:
-            slots[slot] = "".join(predicates.pick(random))
+            slots[slot] = _maybe_clipped("".join(predicates.pick(random)), random.randrange(2), random)
     return slots
 
 
@@ -146,9 +154,12 @@ CHINESE = Language(
     code="zh",
     read_name=_read_name,
     read_noun=_read_noun,
+    predicates=lambda verb, rest: [(verb, rest)],
     slots=_slots,
     peers=_peers,
     loosen=_loosen,
+    idioms=[idiom for idioms in _IDIOMS.values() for idiom in idioms if "{noun}" not in idiom],
+    usual_relations=(("配偶", "妻子", "丈夫"), ("父亲", "母亲"), ("出生地", "籍贯"), ("作者",), ("颜色",), ("电话",), ("地址",), ("职业", "职务")),
     prepositions=("",),
     vague_predicates=tuple((verb, "") for verb in ("有", "有", "属于", "在", "来自", "包含", "涉及", "提供")),
     vague_kinds={
@@ -158,6 +169,7 @@ CHINESE = Language(
         "number": ("数字",),
         "thing": ("东西", "内容"),
     },
+    place_kinds={"town": ("城市",), "region": ("省", "省份", "地区"), "country": ("国家", "国")},
     mention={"{x}": 10, "{kind}{x}": 1, "{x}{kind}": 1, "{x}这个{kind}": 0.7, "{stray}{x}": 0.2},
     refer={
         "{x}的{noun}": 5,
@@ -182,9 +194,10 @@ CHINESE = Language(
         "{wh}{does}{aspect}{x}": 3,
         "{x}是{wh}{does}的": 2.5,
         "{x}由{wh}{does}": 1,
-        "{x}在{wh}{done}": 0.7,
+        "{x}在{wh}{done}": 1.2,
+        "{x}是在{wh}{done}的": 0.4,
         "{x}是{wh}{done}的": 0.7,
-        "{x}是{which}的": 0.7,
+        "{x}是{which}的": 1.5,
         "{x}是{which}的{own}": 0.7,
         "{x}{all}有{which}": 1.5,
         "{x}是{wh}的{role}": 1,
@@ -192,6 +205,7 @@ CHINESE = Language(
         "{wh}以{x}为{role}": 0.3,
         "{amount}{x}有多少{noun}": 1,
     },
+    ask_time={"{x}是{what}{done}的": 2, "{x}{what}{done}": 1},
     ask_others={
         "{x}还{done}{aspect}{wh}": 1,
         "{x}还有{which}": 1,

@@ -3,7 +3,7 @@
 import re
 from random import Random
 
-from hoptrail.synthesis.english_names import PREPOSITIONS, inflect, read_name, read_noun
+from hoptrail.synthesis.english_names import IDIOMS, PREPOSITIONS, SAME_MEANING, inflect, read_name, read_noun
 from hoptrail.synthesis.language import Language, Predicate, Side
 
 _BE = ("is", "is", "are", "are", "was", "were")
@@ -34,6 +34,8 @@ def _finite(predicate: Predicate, random: Random) -> str:
 
 def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
     kind = _any_number(target.kinds.pick(random), random)
+    if random.random() < 0.06:  # one noun may qualify another
+        kind = f"{target.kinds.pick(random)} {kind}"
     which = f"{random.choice(('which', 'which', 'what'))} {kind}"
     bare = _WH_WORDS[target.category]
     slots = {
@@ -48,9 +50,11 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         "that": random.choice(("that", "that", "which", "who" if bare == "who" else "that")),
         "of": random.choice(("of",) * 6 + ("for", "in")),
     }
-    slots["wh"] = which if random.random() < 0.6 else slots["what"] if bare != "who" else "who"
+    slots["wh"] = which if random.random() < 0.6 else "who" if bare == "who" else "what"
     if bare in ("where", "when"):
         slots["where"] = bare
+    if target.category == "place" and source.category != "person":
+        slots["placed"] = ""
     slots["amount" if target.category == "number" else "countable"] = ""
     if target.nouns:
         slots["noun"] = _any_number(target.nouns.pick(random), random)
@@ -65,11 +69,12 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
             if verb == "be"
             else f"{random.choice(('do not', 'did not', 'don t', 'doesn t', 'never'))} {verb} {rest}"
         )
-        if verb == "be" and rest.endswith(" by"):
-            slots["made"] = rest.removesuffix(" by")
+
     if source.predicates:
         verb, rest = predicate = source.predicates.pick(random)
         slots["done"] = _finite(predicate, random)
+        if verb != "be":
+            slots["made"] = inflect(verb, "VBN")
         slots["aux"], slots["do"] = (
             (random.choice(_BE), rest)
             if verb == "be"
@@ -79,6 +84,8 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         )
         stem, _, last = slots["do"].strip().rpartition(" ")
         slots["stem"] = stem if last in PREPOSITIONS else slots["do"]
+        if last == "by" and target.category == "thing":
+            slots["passive"] = stem
         if last in PREPOSITIONS:
             slots["prep"] = last
     return slots
@@ -91,10 +98,10 @@ def _peers(start: Side, middle: Side, random: Random) -> Side:
     peers.predicates.add(
         [("share", f"{some} with"), ("share", f"{random.choice(('a', 'the', 'the same'))} {shared} with")]
     )
-    peers.predicates.add([("have", f"the same {some} {random.choice(('as', 'as', 'as', 'with', 'of'))}")])
+    peers.predicates.add([("have", f"the same {some} {random.choice(('as', 'as', 'as', 'with'))}")])
     if start.predicates:
         verb, rest = start.predicates.pick(random)
-        peers.predicates.add([(verb, f"{rest} the same {some} {random.choice(('as', 'as', 'with', 'of'))}")])
+        peers.predicates.add([(verb, f"{rest} the same {some} {random.choice(('as', 'as', 'with'))}")])
         if verb != "be" and start.category == "person":
             together = (
                 f"{rest} {some} together with",
@@ -131,9 +138,12 @@ ENGLISH = Language(
     code="en",
     read_name=read_name,
     read_noun=read_noun,
+    predicates=lambda verb, rest: [(verb, rest), ("be", f"{inflect(verb, 'VBN')} {rest or 'by'}")],
     slots=_slots,
     peers=_peers,
     loosen=_loosen,
+    idioms=[idiom for idioms in IDIOMS.values() for idiom in idioms],
+    usual_relations=SAME_MEANING,
     prepositions=("", "", "in", "in", "for", "at", "on", "with"),
     vague_predicates=(
         *(("be", preposition) for preposition in ("in", "in", "from", "at", "on", "under", "for", "with")),
@@ -154,11 +164,12 @@ ENGLISH = Language(
         "number": ("number", "value"),
         "thing": ("thing", "one", "item"),
     },
-    mention={"{x}": 10, "the {kind} {x}": 1.5, "{kind} {x}": 0.5, "the {x} {kind}": 0.6, "the {x}": 0.6},
+    place_kinds={"town": ("city", "city", "town"), "region": ("region", "state", "province"), "country": ("country", "country", "nation")},
+    mention={"{x}": 10, "the {kind} {x}": 1.5, "{kind} {x}": 0.5, "the {x} {kind}": 0.25, "the {x}": 0.6},
     refer={
         "the {noun} {of} {x}": 5,
         "{x} s {noun}": 2,
-        "the {x} {noun}": 0.5,
+        "the {x} {noun}": 0.9,
         "{x} {noun}": 0.7,
         "{the} {kind} {that} {does} {x}": 2.5,
         "{the} {kind} {doing} {x}": 3,
@@ -186,18 +197,23 @@ ENGLISH = Language(
         "{wh} {x} {done}": 0.3,
         "{prep} {which} {aux} {x} {stem}": 0.8,
         "{where} {aux} {x} {stem}": 5,
+        "how {be} {x} {passive}": 1,
         "{wh} {be} {x} the {role} of": 0.7,
         "{x} {be} the {role} of {wh}": 0.5,
         "{wh} has {x} as {role}": 0.3,
         "{wh} have the {role} {x}": 0.4,
-        "{wh} {be} listed as {noun} {of} {x}": 0.2,
-        "what {noun} {be} {x}": 0.6,
+        "what {noun} {be} {x}": 1.2,
         "what {noun} does {x} have": 0.5,
+        "{wh} {be} the {kind} {that} {x} {done}": 0.2,
         "which {noun} {be} {x} in": 0.3,
         "what kind of {noun} {be} {x}": 0.1,
+        "{placed}{which} {be} {x} in": 2,
+        "{placed}in {which} {be} {x}": 1.5,
+        "{placed}where {be} {x}": 1.5,
         "{amount}how many {noun} does {x} have": 1,
         "{amount}how much {be} the {noun} of {x}": 0.5,
     },
+    ask_time={"{where} {aux} {x} {stem}": 3, "what year {aux} {x} {stem}": 1},
     ask_others={
         "{what} else {does} {x}": 1,
         "{what} else {aux} {x} {do}": 1,

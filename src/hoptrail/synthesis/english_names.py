@@ -15,7 +15,7 @@ _PERSON_ENDINGS = ("ent", "ant", "ist", "er", "or", "ee")
 
 # Where English changes the root, so that no rule leads from the name to the question.
 _VERBS_OF_NOUNS = {"birth": "bear", "death": "die", "author": "write", "residence": "live", "sale": "sell"}
-_IDIOMS = {
+IDIOMS = {
     ("age", "aged"): ("how old is {x}", "what age is {x}"),
     ("price", "cost", "costs"): ("how much is {x}", "how much does {x} cost", "how expensive is {x}"),
     ("salary", "income", "wage"): ("how much does {x} earn", "how much does {x} make", "what is {x} paid"),
@@ -23,11 +23,12 @@ _IDIOMS = {
     ("length", "duration"): ("how long is {x}",),
     ("weight", "mass"): ("how heavy is {x}", "how much does {x} weigh"),
     ("size", "area"): ("how big is {x}", "how large is {x}"),
+    ("type", "kind", "category", "class"): ("what kind of {own} is {x}", "what type of {own} is {x}", "what sort of {own} is {x}"),
     ("population",): ("how many people live in {x}",),
     ("profession", "occupation", "job"): ("what does {x} do", "what does {x} do for a living"),
 }
 # Names that mean the same, each as a name is written; the tail stays the tail.
-_SAME_MEANING = (
+SAME_MEANING = (
     ("reports to", "manager", "boss", "supervisor", "managed by", "works under"),
     ("manages", "supervises", "boss of", "manager of"),
     ("parent", "parents", "child of", "son of", "daughter of"),
@@ -37,6 +38,9 @@ _SAME_MEANING = (
     ("born in", "birthplace", "birth place", "place of birth"),
     ("located in", "location", "based in", "situated in"),
     ("depends on", "requires", "needs", "dependency", "prerequisite"),
+    ("type", "kind", "category", "class"),
+    ("led by", "leader", "head", "run by"),
+    ("borders", "shares border with", "neighbour", "neighbor", "next to", "adjacent to"),
     ("employer", "employed by", "works for"),
 )
 
@@ -92,11 +96,11 @@ def read_name(words: list[str], head: Side, tail: Side, same_type: bool) -> None
     if len(words) > 1 and words[-1] in ("id", "ids"):
         words = words[:-1]
     _read_words(words, head, tail, same_type, is_noun, 1.0)
-    for group in _SAME_MEANING:
+    for group in SAME_MEANING:
         if " ".join(words) in group:
             for other in group:
                 _read_words(other.split(), head, tail, same_type, False, 1.5 / len(group))
-    for keys, idioms in _IDIOMS.items():
+    for keys, idioms in IDIOMS.items():
         if words[-1] in keys or words[0] in keys:
             tail.idioms.add(idioms)
             tail.nouns.add(keys[:1], 0.5)
@@ -124,13 +128,17 @@ def _read_words(
             head.predicates.add([("be", " ".join(words[:end]))], weight)
         if verb != "bear":
             _add_action(verb, rest, head, tail, weight)
+            if end > 2:  # "share a border with"
+                _add_action(verb, f"a {rest}", head, tail, weight)
             if not is_past or not rest:
                 (head.kinds if rest or words[end:] else head.nouns).add(_agents(verb), weight)
         if words[end:]:
             read_noun(_singular(words[end:]), head, tail, weight)
     elif ends_in_preposition and not is_noun:
         head.predicates.add([("be", " ".join(words))], weight)
-        read_noun(_singular(words[:-1]), tail, head, weight)
+        if words[-1] == "of":
+            head.predicates.add([("be", " ".join([article, *words])) for article in ("a", "the")], weight)
+            read_noun(_singular(words[:-1]), tail, head, weight)
     else:
         _read_noun_phrase(words, split, head, tail, same_type, weight)
 
@@ -152,8 +160,9 @@ def _read_noun_phrase(
 ) -> None:
     read_noun(_singular(words), head, tail, weight)
     if split is not None and words[split] == "of":  # "place of birth" is "birth place"
-        words = words[split + 1 :] + words[:split]
+        words = [word for word in words[split + 1 :] if word not in _OPENERS] + words[:split]
         tail.nouns.add([_singular(words)], weight / 2)
+        tail.nouns.add([_singular(words[-1:])], weight / 3)
     if len(words) > 1:
         tail.kinds.add([_singular(words[-1:])], 2 * weight)
     if same_type:

@@ -1,13 +1,14 @@
 """Practice questions for a graph: ones that a path answers, and ones that must be refused."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
 from random import Random
 
-from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
+from hoptrail.linking.names import Names
 from hoptrail.runtime.verdict import Verdict
 from hoptrail.synthesis.chinese import CHINESE
 from hoptrail.synthesis.english import ENGLISH
@@ -16,17 +17,19 @@ from hoptrail.synthesis.lesson import Lesson, Route
 from hoptrail.synthesis.lexicon import Lexicon
 from hoptrail.synthesis.phrasebook import Phrasebook
 from hoptrail.synthesis.survey import survey
-from hoptrail.synthesis.writer import Hop, Writer
-from hoptrail.words import HAN, MENTION, split_words
+from hoptrail.synthesis.writer import Hop, Unwritable, Writer
+from hoptrail.words import MENTION, split_words
 
 _ENTITIES = "\ue000\ue001\ue002"  # placeholders, until the order of the mentions is known
 _PLACEHOLDER = re.compile(f"([{_ENTITIES}])")
+_MISLINKED_SHARE = 0.1
 
 Draft = tuple[str, Verdict, Sequence[Route]]
 
 
 class Generator:
-    def __init__(self, graph: Graph, lexicon: Lexicon, chinese_share: float, seed: int) -> None:
+    def __init__(self, names: Names, lexicon: Lexicon, chinese_share: float, seed: int) -> None:
+        graph = names.graph
         self._schema = graph.schema
         self._random = Random(seed)
         self._arrivals = survey(graph, lexicon, seed)
@@ -43,9 +46,10 @@ class Generator:
         self._step_weights = [count**0.25 for count in facts]
         self._cumulative = list(accumulate(self._step_weights))
         self._onward: dict[int, Choices[int]] = {}
-        self._names = [name for each in self._arrivals for name in each.names if not name.isdigit()] or ["x"]
+        self._names = names
+        self._entity_names = [name for each in self._arrivals for name in each.names if not name.isdigit()] or ["x"]
         self._drafters: Choices[Callable[[Writer], Draft]] = Choices(
-            {self._path: 66, self._conjunction: 10, self._no_relation: 8, self._unsupported: 9}
+            {self._path: 64, self._shortcut: 8, self._conjunction: 10, self._no_relation: 9, self._unsupported: 9}
         )
 
     @property
@@ -53,22 +57,28 @@ class Generator:
         """The steps that people offer."""
         return [step ^ 1 for step, each in enumerate(self._arrivals) if each.category == "person"]
 
-    def lessons(self, count: int) -> Iterator[Lesson]:
-        for _ in range(count):
-            writer = self._writers.pick(self._random)
-            text, verdict, routes = self._drafters.pick(self._random)(writer)
-            wording: list[str] = []
-            order = []
-            for piece in _PLACEHOLDER.split(writer.language.loosen(text, self._random)):
-                if is_entity := bool(_PLACEHOLDER.fullmatch(piece)):
-                    order.append(_ENTITIES.index(piece))
-                wording += [MENTION] if is_entity else split_words(piece)
-            if verdict != Verdict.PATH:
-                yield Lesson(tuple(wording), verdict)
-            elif self._random.random() < 0.1:
-                yield Lesson(tuple(self._mislink(wording)), Verdict.MISLINKED)
-            else:
-                yield Lesson(tuple(wording), verdict, tuple({routes[entity]: 1.0} for entity in order))
+    def lessons(self, count: int) -> list[Lesson]:
+        lessons: list[Lesson] = []
+        while len(lessons) < count:
+            with suppress(Unwritable):
+                lessons.append(self._lesson(self._writers.pick(self._random)))
+        return lessons
+
+    def _lesson(self, writer: Writer) -> Lesson:
+        text, verdict, routes = self._drafters.pick(self._random)(writer)
+        wording: list[str] = []
+        order = []
+        for piece in _PLACEHOLDER.split(writer.language.loosen(text, self._random)):
+            if is_entity := bool(_PLACEHOLDER.fullmatch(piece)):
+                order.append(_ENTITIES.index(piece))
+            wording += [MENTION] if is_entity else split_words(piece)
+        if verdict != Verdict.PATH:
+            return Lesson(tuple(wording), verdict)
+        if sorted(order) != list(range(len(routes))):
+            raise Unwritable
+        if self._random.random() < _MISLINKED_SHARE:
+            return Lesson(tuple(self._mislink(wording)), Verdict.MISLINKED)
+        return Lesson(tuple(wording), verdict, tuple({routes[entity]: 1.0} for entity in order))
 
     def _first_step(self) -> int:
         step = self._random.choices(range(len(self._cumulative)), cum_weights=self._cumulative)[0]
@@ -99,43 +109,40 @@ class Generator:
                 break
             steps.append(step)
         hops = [writer.hop(step) for step in steps]
-        if there_and_back and self._random.random() < 0.55:
+        if there_and_back and self._random.random() < 0.55 and not self._schema.relations[steps[0] >> 1].mutual:
             return [writer.hop_to_peers(steps[0]), *hops[2:]], (tuple(steps), False)
         return hops, (tuple(steps), True)
 
-    def _any_route(self, writer: Writer) -> tuple[list[Hop], Route]:
-        return self._route(writer, self._random.choices((1, 2, 3), (30, 38, 32))[0])
-
     def _path(self, writer: Writer) -> Draft:
-        hops, (steps, may_return) = self._any_route(writer)
+        hops, (steps, may_return) = self._route(writer, self._random.choices((1, 2, 3), (32, 38, 30))[0])
         frames = None
         if may_return and len(steps) == 2 and steps[1] == steps[0] ^ 1 and self._random.random() < 0.5:
             frames, may_return = writer.language.ask_others, False
-        elif hops[-1][1].nouns and len(hops) == len(steps) and self._random.random() < 0.1:
-            if writer.phrasebook.light_verbs and not writer.phrasebook.is_same_type(steps[-1] >> 1):
-                hops[-1] = writer.with_light_verb(hops[-1])
-        elif len(steps) == 2 and self._is_shortcut(steps) and self._random.random() < 0.25:
-            # "which country does she work in?": the middle goes unsaid where no one step leads there.
-            hops = [(hops[0][0], replace(hops[1][1], predicates=hops[0][1].predicates, nouns=Choices()))]
-            kind = hops[0][1].kinds.pick(self._random)
-            text = writer.question(hops, _ENTITIES[0], kind=kind)
-            if kind in text or kind[:-1] in text:
-                return text, Verdict.PATH, [(steps, True)]
-            return self._path(writer)
+        elif len(hops) == len(steps) and self._random.random() < 0.12:
+            hops[-1] = writer.with_light_verb(steps[-1])
         return writer.question(hops, _ENTITIES[0], frames), Verdict.PATH, [(steps, may_return)]
 
-    def _is_shortcut(self, steps: Sequence[int]) -> bool:
-        first, second = steps
-        ends = self._schema.companions(second ^ 1)
-        direct = any(
-            share > 0.05 and ends.get(step ^ 1, 0) > 0.05
+    def _shortcut(self, writer: Writer) -> Draft:
+        """Two steps whose middle goes unsaid, where no one step joins their ends."""
+        hops, route = self._route(writer, 2)
+        if len(hops) < 2 or self._has_direct_step(*route[0]):
+            raise Unwritable
+        (start, middle), (middle_again, end) = hops
+        if start.category == "place" and end.category == "person":  # "who works in Leeds?"
+            text = writer.question([(replace(middle_again, kinds=start.kinds), end)], _ENTITIES[0])
+        elif end.category != "number" and end.own_kinds:  # "which city does she work in?"
+            hop = replace(start, nouns=Choices()), replace(end, predicates=middle.predicates)
+            text = writer.question([hop], _ENTITIES[0], kind=end.own_kinds.pick(self._random))
+        else:
+            raise Unwritable
+        return text, Verdict.PATH, [route]
+
+    def _has_direct_step(self, first: int, second: int) -> bool:
+        """Whether the ends of two steps are of one type, or one step apart."""
+        at_end = self._schema.companions(second ^ 1)
+        return any(
+            share > 0.1 and max(at_end.get(step, 0), at_end.get(step ^ 1, 0)) > 0.1
             for step, share in self._schema.companions(first).items()
-        )
-        return (
-            not direct
-            and first >> 1 != second >> 1
-            and ends.get(first, 0) < 0.05
-            and self._arrivals[second].category != "number"
         )
 
     def _conjunction(self, writer: Writer) -> Draft:
@@ -165,9 +172,24 @@ class Generator:
 
     def _no_relation(self, writer: Writer) -> Draft:
         hops, _ = self._route(writer, self._random.choices((1, 2, 3), (6, 3, 1))[0])
+        chance, idioms = self._random.random(), writer.phrasebook.foreign_idioms
+        if chance < 0.1 and idioms:
+            return writer.question(hops, _ENTITIES[0], dict.fromkeys(idioms, 1.0)), Verdict.NO_RELATION, []
+        if chance < 0.2:
+            return self._undated(writer), Verdict.NO_RELATION, []
         place = self._random.randrange(len(hops))
         hops[place] = writer.foreign_hop(hops[place])
         return writer.question(hops, _ENTITIES[0]), Verdict.NO_RELATION, []
+
+    def _undated(self, writer: Writer) -> str:
+        """Ask when something happened, where the graph says only that it did."""
+        step = self._first_step()
+        source, target = writer.hop(step)
+        dated = (other for other in self._schema.companions(step) if self._arrivals[other].category == "time")
+        verbs = {verb for other in dated for verb in writer.hop(other)[0].predicates}
+        predicates = Choices({verb: weight for verb, weight in source.predicates.items() if verb not in verbs})
+        hop = replace(source, predicates=predicates), replace(target, category="time")
+        return writer.question([hop], _ENTITIES[0], writer.language.ask_time)
 
     def _unsupported(self, writer: Writer) -> Draft:
         language, (x, y, _) = writer.language, _ENTITIES
@@ -182,32 +204,32 @@ class Generator:
                 language.unsupported_kinds, {"sought": hops[-1][1].kinds.pick(self._random), "y": y}
             )
             text = writer.question(hops, x, kind=kind)
-            if kind.split()[0] not in text:  # the frame had no place for it
-                return self._unsupported(writer)
         else:
             hops, _ = self._route(writer, 4)
             if len(hops) < 4:
-                return self._unsupported(writer)
+                raise Unwritable
             text = writer.question(hops, x)
         return text, Verdict.UNSUPPORTED, []
 
     def _mislink(self, wording: list[str]) -> list[str]:
         """The mistakes that a linker makes: a name missed, cut short, or seen in an ordinary word."""
         random = self._random
-        mentions = [place for place, word in enumerate(wording) if word == MENTION]
-        ordinary = [place for place, word in enumerate(wording) if word != MENTION]
-        name, at = split_words(random.choice(self._names))[:8] or ["x"], random.choice(mentions)
+        at = random.choice([place for place, word in enumerate(wording) if word == MENTION])
+        name = split_words(random.choice(self._entity_names))[:8]
+        pieces = [[word] for word in wording]
+        lookalikes = [run for run in self._names.matches(wording) if MENTION not in wording[slice(*run)]]
         chance = random.random()
-        if chance < 0.3 or not ordinary:
-            part = name[: random.randint(1, 3)]
-            wording[at : at + 1] = [*part, MENTION] if random.random() < 0.5 else [MENTION, *part]
-        elif chance < 0.4 and len(mentions) > 1:
-            wording[at : at + 1] = name
-        else:
-            word = max(random.choices(ordinary, k=2), key=lambda place: len(wording[place]))
-            wording[word] = MENTION
-            if word + 1 in ordinary and HAN.match(wording[word + 1]):
-                wording[word + 1] = ""
-            if chance < 0.8:
-                wording[at : at + 1] = name
-        return [word for word in wording if word]
+        if chance < 0.25 and len(name) > 1:
+            cut = random.randrange(1, len(name))
+            pieces[at] = [*name[:cut], MENTION] if random.random() < 0.5 else [MENTION, *name[cut:]]
+        elif chance < 0.7 and lookalikes:
+            first, end = max(random.choices(lookalikes, k=2), key=lambda run: run[1] - run[0])
+            pieces[at] = name if random.random() < 0.6 else [MENTION]
+            pieces[first:end] = [[MENTION]]
+        elif chance > 0.7:
+            place = max(random.choices(range(len(wording)), k=2), key=lambda place: len(wording[place]))
+            pieces[place] = [MENTION]
+        mistaken = [word for piece in pieces for word in piece]
+        if mistaken == wording:
+            raise Unwritable
+        return mistaken

@@ -41,6 +41,8 @@ class Side:
     """Whole questions that ask for this end, with {x} for the other."""
     phrases: Choices[str] = field(default_factory=Choices)
     """Whole noun phrases for this end, likewise."""
+    own_kinds: Choices[str] = field(default_factory=Choices)
+    """The kinds that tell this end from any other type."""
     category: Category = "thing"
 
 
@@ -51,20 +53,29 @@ class Language:
     """Fill a head and a tail from a relation's words; the flag says that both are of one type."""
     read_noun: Callable[[str, Side, Side, float], None]
     """The same for a further noun for the tail, with its weight."""
+    predicates: Callable[[str, str], list[Predicate]]
+    """The predicates that a verb and a preposition make."""
     slots: Callable[[Side, Side, Random], dict[str, str]]
     """Words for the frames' slots, for a step from one side to the other."""
     peers: Callable[[Side, Side, Random], Side]
     """How to speak of the others that share a middle (second) with a start (first)."""
     loosen: Callable[[str, Random], str]
     """A question as someone might really type it."""
+    idioms: list[str]
+    """Every idiom that some relation could have."""
+    usual_relations: tuple[tuple[str, ...], ...]
+    """Groups of names for what people often ask, whether or not a graph has it."""
     prepositions: tuple[str, ...]
     vague_predicates: tuple[Predicate, ...]
     vague_kinds: Mapping[Category, tuple[str, ...]]
+    place_kinds: Mapping[str | None, tuple[str, ...]]
     mention: Frames
     """An entity, {x}, with its {kind} or without."""
     refer: Frames
     """The far end of a step from {x}, as a noun phrase."""
     ask: Frames
+    ask_time: Frames
+    """When a step happened."""
     ask_others: Frames
     """Questions that rule out the entity that they name."""
     both: Frames

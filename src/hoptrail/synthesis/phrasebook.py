@@ -12,10 +12,12 @@ from hoptrail.synthesis.survey import Arrivals
 from hoptrail.words import HAN, join_words, relation_words, split_words
 
 # Cosines between lexicon meanings.
-_NEAR = 0.55
+_NEAR = 0.45
+_SAME = 0.6
 _FAR = 0.3
-_NEAR_WORDS = 6
-_TYPE_NOUNS = 8
+_SHARED_CHARACTER = 0.15
+_NEAR_WORDS = 20
+_TYPE_NOUNS = 20
 _LIGHT_VERBS = 120  # the commonest verbs fit any relation, so none of them is foreign to a graph
 _SAME_TYPE_SHARE = 0.1
 
@@ -51,8 +53,16 @@ class Phrasebook:
             self._add_loose_predicates(relation)
         types = [each.meaning for each in arrivals if each.meaning is not None]
         known = np.vstack([self._meanings, *types, self._term_vectors])
-        self.foreign_nouns = _far_words(self._nouns, self._noun_vectors, known)
-        self.foreign_verbs = _far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known)
+        self.foreign_nouns = self._unused(_far_words(self._nouns, self._noun_vectors, known))
+        self.foreign_verbs = self._unused(_far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known))
+        in_use = {idiom for side in self._sides for idiom in side.idioms}
+        self.foreign_idioms = [idiom for idiom in language.idioms if idiom not in in_use and "{own}" not in idiom]
+        self.foreign_relations = [
+            name
+            for group in language.usual_relations
+            if (lexicon.meanings(group) @ known.T).max() < _SAME
+            for name in self._unused(list(group))
+        ]
         self.light_verbs = self._verbs[:_LIGHT_VERBS]
 
     def arrival(self, step: int) -> Side:
@@ -66,6 +76,12 @@ class Phrasebook:
         shares = (self._schema.companions(step).get(step ^ 1, 0) for step in (forward, back))
         return both_people or max(shares) >= _SAME_TYPE_SHARE
 
+    def _unused(self, words: list[str]) -> list[str]:
+        used = {kind for side in self._sides for kind in side.kinds}
+        used.update(verb for side in self._sides for verb, _ in side.predicates)
+        characters = {character for relation in self._schema.relations for character in HAN.findall(relation.names[0])}
+        return [word for word in words if word not in used and characters.isdisjoint(word)]
+
     def _read(self, relation: int) -> tuple[Side, Side]:
         tail, head = (Side(category=self._arrivals[2 * relation + end].category) for end in (0, 1))
         for name in self._schema.relations[relation].names:
@@ -76,6 +92,9 @@ class Phrasebook:
             tail.nouns.add([join_words(spoken_words(self._schema.relations[relation].names[0]))])
             for place in np.argsort(-(self._noun_vectors @ self._meanings[relation]))[:3]:
                 self.language.read_noun(self._nouns[place], head, tail, 0.7)
+        if self._schema.relations[relation].mutual:
+            tail.nouns = head.nouns = Choices(head.nouns | tail.nouns)
+            tail.predicates = head.predicates = Choices(head.predicates | tail.predicates)
         return tail, head
 
     def _add_near_words(self, lexicon: Lexicon) -> None:
@@ -106,6 +125,7 @@ class Phrasebook:
             if not fitting or not words:
                 continue
             cosines = vectors @ self._term_vectors[fitting].T
+            cosines += _SHARED_CHARACTER * _share_characters(words, [distinct[row] for row in fitting])
             best = cosines.max(axis=1)
             for word, column in zip(
                 *np.nonzero((cosines >= _NEAR) & (cosines >= best[:, None] - 0.03)), strict=True
@@ -122,7 +142,7 @@ class Phrasebook:
             for cosine, word in sorted(near.get((slot == "verb", rows[text]), ()), reverse=True)[
                 :_NEAR_WORDS
             ]:
-                weight = float(cosine) - _NEAR + 0.08
+                weight = 2 * (float(cosine) - _NEAR + 0.1) ** 2
                 if slot == "noun":
                     self.language.read_noun(word, other, side, weight * side.nouns[term])
                 elif slot == "kind":
@@ -148,9 +168,11 @@ class Phrasebook:
                 fitness -= self._are_agents
             ranked = np.argsort(-fitness)[: 5 * _TYPE_NOUNS]
             nouns = [self._nouns[place] for place in ranked if self._nouns[place] not in taken][:_TYPE_NOUNS]
-            total = 0.3 if side.kinds else 1.5
+            total = 0.5 if side.kinds else 1.2
             for rank, noun in enumerate(nouns):
                 side.kinds.add([noun], total / (rank + 2))
+        side.kinds.add(self.language.place_kinds.get(arrivals.place, ()), 0.8 * sum(side.kinds.values()))
+        side.own_kinds = Choices({kind: weight**2 for kind, weight in side.kinds.items()})
         side.kinds.add(self.language.vague_kinds[side.category], 0.25 if side.category != "time" else 0.8)
 
     def _add_loose_predicates(self, relation: int) -> None:
@@ -165,6 +187,18 @@ class Phrasebook:
             for verb, weight in verbs:
                 side.predicates.add([(verb, word) for word in self.language.prepositions], 0.25 * weight)
             side.predicates.add(self.language.vague_predicates, 0.3)
+
+
+def _share_characters(words: list[str], terms: list[str]) -> Array:
+    """Chinese words that share a character often share a meaning, which a multilingual encoder may miss."""
+    shared = np.zeros((len(words), len(terms)), np.float32)
+    users: dict[str, list[int]] = {}
+    for place, word in enumerate(words):
+        for character in HAN.findall(word):
+            users.setdefault(character, []).append(place)
+    for column, term in enumerate(terms):
+        shared[[place for character in term for place in users.get(character, ())], column] = 1
+    return shared - bool(users)
 
 
 def _far_words(words: list[str], vectors: Array, known: Array) -> list[str]:

@@ -15,8 +15,9 @@ from hoptrail.synthesis.lexicon import Lexicon, unit
 _EDGE_SAMPLE = 500_000
 _STEPS_SURVEYED = 200
 _NAMES_OF_A_STEP = 20
+_PLACES = ("town", "region", "country")
 
-_PROTOTYPES: dict[Category, tuple[str, ...]] = {
+_PROTOTYPES: dict[str, tuple[str, ...]] = {
     "person": (
         "john smith",
         "maria garcia",
@@ -29,18 +30,9 @@ _PROTOTYPES: dict[Category, tuple[str, ...]] = {
         "张丽华",
         "陈建国",
     ),
-    "place": (
-        "london",
-        "brazil",
-        "california",
-        "germany",
-        "japan",
-        "cairo",
-        "main street",
-        "北京",
-        "四川",
-        "杭州",
-    ),
+    "town": ("london", "cairo", "chicago", "lyon", "portsmouth", "北京", "杭州", "苏州", "洛阳"),
+    "region": ("california", "bavaria", "ontario", "四川", "湖南", "广东"),
+    "country": ("brazil", "germany", "japan", "kenya", "united states", "中国", "法国"),
     "thing": (
         *(
             "the last summer",
@@ -62,6 +54,8 @@ class Arrivals:
 
     names: list[str]
     category: Category
+    place: str | None
+    """For places: town, region or country."""
     meaning: Array | None
     """The centre of their names, for the commoner steps."""
 
@@ -87,7 +81,7 @@ def survey(graph: Graph, lexicon: Lexicon, seed: int) -> list[Arrivals]:
     for step, members in enumerate(names):
         kind = NodeKind.ENTITY if step & 1 else schema.relations[step >> 1].kind
         category: Category = "thing"
-        meaning = None
+        place = meaning = None
         if kind != NodeKind.ENTITY:
             are_years = all(name.isdigit() and 600 <= int(name) <= 2100 for name in members)
             category = "time" if kind == NodeKind.DATE or are_years else "number"
@@ -95,10 +89,12 @@ def survey(graph: Graph, lexicon: Lexicon, seed: int) -> list[Arrivals]:
             # Steps that arrive at the same nodes vote together.
             alike = (offered ^ 1 for offered, share in schema.companions(step ^ 1).items() if share > 0.5)
             pooled = sum((votes[other] for other in alike if other in votes), Counter(votes[step]))
-            category, count = pooled.most_common(1)[0]
-            category = category if 2 * count > pooled.total() else "thing"
+            if 2 * pooled["person"] > pooled.total():
+                category = "person"
+            elif 2 * sum(pooled[kind] for kind in _PLACES) > pooled.total():
+                category, place = "place", max(_PLACES, key=pooled.__getitem__)
             meaning = unit(meanings[step].mean(axis=0))
-        found.append(Arrivals(members, category, meaning))
+        found.append(Arrivals(members, category, place, meaning))
     return found
 
 

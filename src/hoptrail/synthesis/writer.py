@@ -8,11 +8,17 @@ from random import Random
 
 from hoptrail.synthesis.language import Choices, Frames, Side
 from hoptrail.synthesis.phrasebook import Phrasebook
+from hoptrail.words import split_words
 
 Hop = tuple[Side, Side]
 """The end that a step leaves, and the end that it arrives at."""
 
 _IDIOM_SHARE = 0.35
+_KIND_SLOTS = {"wh", "which", "phrase"}
+
+
+class Unwritable(Exception):
+    """This route cannot be put this way; another should be drawn."""
 
 
 @cache
@@ -37,27 +43,32 @@ class Writer:
 
     def foreign_hop(self, like: Hop) -> Hop:
         """A hop in words that no relation of the graph has."""
-        source, target = Side(kinds=like[0].kinds), Side(category=like[1].category)
-        if self.random.random() < 0.6:
+        category = self.random.choice(("thing", "thing", "person", "person", "number", "time", "place"))
+        source, target = Side(kinds=like[0].kinds), Side(category=category)  # type: ignore[arg-type]
+        chance = self.random.random()
+        if chance < 0.15 and self.phrasebook.foreign_relations:
+            name = self.random.choice(self.phrasebook.foreign_relations)
+            self.language.read_name(split_words(name), source, target, True)
+            target.kinds.add([*target.nouns, *self.language.vague_kinds[target.category]])
+        elif chance < 0.55:
             noun = self.stray_noun()
             target.nouns.add([noun])
             target.kinds.add([noun])
             source.predicates.add(self.language.vague_predicates)
-            target.category = self.random.choice(("thing", "thing", "person", "number"))
         else:
             verb = self.random.choice(self.phrasebook.foreign_verbs or [self.stray_noun()])
-            self.language.read_name([verb], *self.random.sample([source, target], 2), False)
-            source.nouns.clear()
             target.kinds.add(self.language.vague_kinds[target.category])
             for side in (source, target):
-                side.predicates.add([(verb, self.random.choice(self.language.prepositions))])
-            target.phrases.add(["{x} " + verb])
+                side.predicates.add(self.language.predicates(verb, self.random.choice(self.language.prepositions)))
         return source, target
 
-    def with_light_verb(self, hop: Hop) -> Hop:
-        """Where the noun says what is asked, the verb hardly matters: "which language does it speak?"."""
+    def with_light_verb(self, step: int) -> Hop:
+        """Where the noun says what is asked, the verb hardly matters: "which language does it use?"."""
+        source, target = self.hop(step)
+        if not (target.nouns and self.phrasebook.light_verbs) or self.phrasebook.is_same_type(step >> 1):
+            return source, target
         verb = self.random.choice(self.phrasebook.light_verbs), self.random.choice(self.language.prepositions)
-        return replace(hop[0], predicates=Choices({verb: 1.0})), replace(hop[1], kinds=hop[1].nouns)
+        return replace(source, predicates=Choices({verb: 1.0})), replace(target, kinds=target.nouns)
 
     def stray_noun(self) -> str:
         return self.random.choice(self.phrasebook.foreign_nouns or ["x"])
@@ -76,6 +87,11 @@ class Writer:
             hop = source, replace(target, kinds=Choices({given["kind"]: 1.0}), nouns=Choices())
         slots = self._slots(hop, self.phrase(hops[:-1], entity, hops[0][0])) | given
         slots["phrase"] = self._refer(hop, slots)
+        if "kind" in given:
+            # The noun carries part of the meaning here, so a frame without it will not do.
+            slots["wh"] = slots["which"]
+            frames = frames or {frame: weight for frame, weight in self.language.ask.items() if _slots_of(frame) & _KIND_SLOTS}
+            slots.pop("where", None)
         has_only_idioms = bool(target.phrases and target.idioms)
         if frames is None and target.idioms and (has_only_idioms or self.random.random() < _IDIOM_SHARE):
             frames = target.idioms
@@ -89,6 +105,8 @@ class Writer:
             **slots,
         }
         usable = {frame: weight for frame, weight in frames.items() if _slots_of(frame) <= slots.keys()}
+        if not usable:
+            raise Unwritable
         return Choices(usable).pick(self.random).format_map(slots)
 
     def _slots(self, hop: Hop, inner: str) -> dict[str, str]:

@@ -14,6 +14,9 @@ from hoptrail.runtime.relation_names import NameOverlap
 from hoptrail.synthesis.lesson import Lesson
 
 _ROUTES_KEPT = 12
+_RELATIONS_IN_PLAY = 320
+_BLURRED_SHARE = 0.25
+_MOST_BLUR = 0.55
 
 
 @dataclass(slots=True)
@@ -21,6 +24,8 @@ class Batch:
     states: torch.Tensor
     lengths: torch.Tensor
     focus: torch.Tensor
+    relations: torch.Tensor
+    """The relations in play; `overlap` and `routes` count within them."""
     overlap: torch.Tensor
     verdicts: torch.Tensor
     routes: torch.Tensor
@@ -44,6 +49,9 @@ class LessonSet:
         total = sum(1 for _ in even_batches(tokens))
         for places, states in track(encoder.encode(tokens), "Encoding questions", total):
             self.states.numpy()[self._starts[places, None] + np.arange(states.shape[1])] = states
+        ids = np.concatenate(tokens)
+        self._is_word = ids != encoder.mask_id
+        self._rare_tokens = np.unique(ids, return_index=True)[1]  # one place for each distinct token
         rows = [
             (number, lesson, mention, focus)
             for number, lesson in enumerate(lessons)
@@ -74,18 +82,37 @@ class LessonSet:
             # Roughly sorted: little padding, yet a batch still mixes kinds of question.
             rows = rows[np.argsort(self._lengths[self._wording_of_row[rows]] + 5 * random.random(len(rows)))]
             for first in random.permutation(range(0, len(rows), size)):
-                yield self._batch(rows[first : first + size])
+                yield self._batch(rows[first : first + size], random)
 
-    def _batch(self, rows: Array) -> Batch:
+    def _batch(self, rows: Array, random: np.random.Generator) -> Batch:
         wordings = self._wording_of_row[rows]
         lengths = self._lengths[wordings]
         tokens = self._starts[wordings, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
+        states = torch.nn.functional.embedding(torch.from_numpy(tokens), self.states).float()
+        # People use words that practice lacks. A word blended with a random one stands in for them.
+        blurred = torch.from_numpy(np.flatnonzero((random.random(tokens.shape) < _BLURRED_SHARE) & self._is_word[tokens]))
+        others = self.states[random.choice(self._rare_tokens, len(blurred))].float()
+        shares = torch.from_numpy(random.uniform(0.1, _MOST_BLUR, (len(blurred), 1))).float()
+        flat = states.flatten(0, 1)
+        flat[blurred] = flat[blurred].lerp(others, shares)
+        overlap, routes = self._overlap([self._wordings[wording] for wording in wordings]), self._routes[rows]
+        steps = routes[..., :MAX_STEPS]
+        relations = _relations_in_play(overlap, steps >> 1, random)
+        steps[:] = 2 * np.searchsorted(relations, steps >> 1) + (steps & 1)
         return Batch(
-            torch.nn.functional.embedding(torch.from_numpy(tokens), self.states).float(),
+            states,
             torch.from_numpy(lengths),
             self._focus[rows],
-            torch.from_numpy(self._overlap([self._wordings[wording] for wording in wordings])),
+            torch.from_numpy(relations),
+            torch.from_numpy(overlap[:, relations]),
             self._verdicts[rows],
-            torch.from_numpy(self._routes[rows]),
+            torch.from_numpy(routes),
             torch.from_numpy(self._route_weights[rows]),
         )
+
+
+def _relations_in_play(overlap: Array, needed: Array, random: np.random.Generator) -> Array:
+    """Of thousands of relations, a batch meets the right ones and a sample that favours lookalikes."""
+    priority = overlap.max(axis=0) + random.random(overlap.shape[1])
+    priority[needed] = np.inf
+    return np.sort(np.argsort(-priority)[: max(_RELATIONS_IN_PLAY, int(np.isinf(priority).sum()))])

@@ -1,9 +1,11 @@
 """Teaching the `paths` model: first from the graph alone, then from any examples."""
 
+import hashlib
 import logging
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
@@ -55,22 +57,17 @@ def teach(
         log.warning("%s cannot read Chinese, so only English questions will be answered.", encoder.name)
         share = 0
     torch.manual_seed(seed)
-    generator = Generator(graph, lexicon, share, seed)
+    generator = Generator(names, lexicon, share, seed)
     count = min(settings.practice, _PRACTICE_FOR_A_RELATION * (len(graph.schema.relations) + 1))
-    practice = list(generator.lessons(count))
+    practice = generator.lessons(count)
     phrasing = _phrasing(practice, [], lexicon)
     lessons = _study(examples, names, Linker(names, phrasing, generator.person_steps))
     trainer = _Trainer(graph, encoder, settings, seed)
 
-    recipe = {
-        "encoder": source.name,
-        "seed": seed,
-        "chinese": share,
-        **asdict(settings),
-        "example_steps": None,
-    }
-    recipe["relations"] = sorted(map(name_key, graph.schema.relations))
-    if previous and orjson.loads((previous / "recipe.json").read_bytes()) == recipe:
+    relations = graph.schema.relations
+    recipe = (version("hoptrail"), source.name, seed, replace(settings, example_steps=0), list(map(name_key, relations)), practice)
+    digest = hashlib.sha256(repr(recipe).encode()).hexdigest()
+    if previous and orjson.loads((previous / "model.json").read_bytes()).get("practice") == digest:
         safetensors.torch.load_model(trainer.model, previous / _PRACTICE_WEIGHTS)
     else:
         trainer.practise(practice)
@@ -82,16 +79,16 @@ def teach(
     trainer.export(folder)
     for file in Encoder.FILES:
         shutil.copyfile(source / file, folder / file)
-    relations = graph.schema.relations
     card = {
         "encoder": encoder.name,
         "seed": seed,
         "settings": asdict(settings),
         "choice": choice,
+        "practice": digest,
         "examples": len(examples),
         "person_steps": [(relations[step >> 1].id, step & 1) for step in generator.person_steps],
     }
-    files = {"model": card, "recipe": recipe, "phrasing": phrasing, "names": list(map(name_key, relations))}
+    files = {"model": card, "phrasing": phrasing, "names": list(map(name_key, relations))}
     for name, content in files.items():
         (folder / f"{name}.json").write_bytes(orjson.dumps(content))
 
@@ -143,15 +140,17 @@ class _Trainer:
 
     def _loss(self, batch: Batch) -> torch.Tensor:
         """The verdict's cross-entropy, and the negative log of the summed chances of the routes that fit."""
-        names, keys = self.model.step_keys(self._vectors)
+        names, keys = self.model.step_keys(self._vectors[batch.relations])
         steps, lengths, comes_back, verdicts = self.model(
             batch.states, batch.focus, names, keys, batch.overlap, batch.lengths
         )
         last, may_return = batch.routes[..., MAX_STEPS], batch.routes[..., MAX_STEPS + 1]
-        chosen = steps.gather(2, batch.routes[..., :MAX_STEPS].transpose(1, 2))
-        chosen = (1 - _SMOOTHING) * chosen + _SMOOTHING * steps.mean(dim=2, keepdim=True)
-        is_used = torch.arange(MAX_STEPS)[:, None] <= last[:, None]
-        routes = (chosen * is_used).sum(dim=1) + lengths.gather(1, last) + comes_back.gather(1, may_return)
+        places = torch.arange(MAX_STEPS)
+        slots = (last * (last + 1) // 2)[..., None] + places
+        chosen = steps.flatten(1).gather(1, (slots * steps.shape[2] + batch.routes[..., :MAX_STEPS]).flatten(1))
+        chosen = (1 - _SMOOTHING) * chosen + _SMOOTHING * steps.mean(dim=2).gather(1, slots.flatten(1))
+        chosen = chosen.view_as(slots) * (places <= last[..., None])
+        routes = chosen.sum(dim=2) + lengths.gather(1, last) + comes_back.gather(1, may_return)
         likelihood = (routes + (batch.route_weights + 1e-30).log()).logsumexp(dim=1)
         verdict_loss = torch.nn.functional.nll_loss(verdicts, batch.verdicts)
         return verdict_loss - (likelihood * (batch.verdicts == Verdict.PATH)).mean()

@@ -1,0 +1,3 @@
+from hoptrail.cli.app import main
+
+main()

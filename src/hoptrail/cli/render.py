@@ -1,0 +1,128 @@
+"""Results for people to read. Text from graphs and questions is shown as text, never obeyed by the terminal."""
+
+import logging
+import re
+import shlex
+import sys
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TextIO
+
+import typer
+
+from hoptrail.results import Result
+
+if TYPE_CHECKING:
+    from hoptrail.evaluation.metrics import Evaluation
+
+_CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+_RELATIONS_LISTED = 40
+
+
+def _inert(text: str) -> str:
+    return _CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
+
+
+def _styled(text: str, **style: Any) -> str:
+    return typer.style(_inert(text), **style)
+
+
+def line(text: str, stream: TextIO | None = None) -> None:
+    typer.echo(_inert(text), stream)
+
+
+def shell_word(path: Path) -> str:
+    return shlex.quote(str(path))
+
+
+class Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        line(("note: " if record.levelno > logging.INFO else "") + record.getMessage(), sys.stderr)
+
+
+def question(text: str) -> None:
+    typer.echo(_styled(f"? {text}", fg="cyan", bold=True))
+
+
+def result(shown: Result, sources: bool = False) -> None:
+    lines = [
+        _styled(f'Took "{shown.question[slice(*entity.span)]}" to mean {entity.label}.', fg="yellow")
+        for entity in shown.entities
+        if entity.corrected
+    ]
+    if shown.reason:
+        lines.append(_styled(f"Unknown. {shown.reason}", fg="yellow"))
+    for answer in shown.answers:
+        lines.append(_styled(answer.label, bold=True))
+        for (head, relation, tail), (file, row) in zip(answer.evidence_labels, answer.sources, strict=True):
+            origin = _styled(f"  ({file}, line {row})", dim=True) if sources else ""
+            lines.append(f"    {_inert(head)} {_styled(f'-{relation}->', fg='green')} {_inert(tail)}{origin}")
+    notes = []
+    if shown.total > len(shown.answers):
+        notes.append(f"... and {shown.total - len(shown.answers):,} more; --top 0 shows all.")
+    if shown.truncated and shown.answers:
+        notes.append("The work limit cut the search short, so there may be more answers.")
+    if shown.suggestions:
+        notes.append("Did you mean: " + ", ".join(f"[{name}]" for name in shown.suggestions))
+    if shown.reading:
+        notes.append(f"Read as: {shown.reading}" + (f"  (confidence {shown.confidence:.2f})" if shown.answers else ""))
+    elif shown.alternatives:
+        notes += [f"Perhaps: {alternative.reading}" for alternative in shown.alternatives]
+    typer.echo("\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""]))
+
+
+def _size(details: dict[str, Any]) -> str:
+    return f"{details['facts']:,} facts, {details['entities']:,} entities, {len(details['relations']):,} relations"
+
+
+def _taught(card: dict[str, Any]) -> str:
+    return f"the graph and {card['examples']:,} examples" if card["examples"] else "the graph alone"
+
+
+def built(path: Path, details: dict[str, Any]) -> None:
+    card = next(iter(details["models"].values()), None)
+    line(f"{path}: {_size(details)}; " + (f"learned from {_taught(card)}." if card else "no model yet."))
+    line(f"Next: hoptrail {'ask' if card else 'train'} {shell_word(path)}")
+
+
+def info(details: dict[str, Any]) -> None:
+    line(f"{_size(details)}, from {', '.join(details['files'])}")
+    for name, card in details["models"].items():
+        line(f"Model {name}: {card['encoder']}, learned from {_taught(card)}")
+    relations = sorted(details["relations"], key=lambda relation: -relation["facts"])
+    rows = [
+        (each["label"], f"{each['facts']:,}", "both ways" if each["mutual"] else each["tails"])
+        for each in relations[:_RELATIONS_LISTED]
+    ]
+    _table(("relation", "facts", "leads to"), rows)
+    if len(relations) > len(rows):
+        line(f"... and {len(relations) - len(rows):,} more; --json lists all.")
+
+
+def evaluation(scores: "Evaluation") -> None:
+    measures = {"Hits@1": "hits_at_1", "MRR": "mrr", "F1": "f1", "linking": "linking", "unknown": "unknown"}
+    if scores.refused is not None:
+        measures["rightly refused"] = "refused"
+    rows = [
+        (name, f"{own.questions:,}", *(_percent(getattr(own, field)) for field in measures.values()))
+        for name, own in (*scores.by_type.items(), ("all", scores))
+    ]
+    _table(("type", "questions", *measures), rows)
+
+
+def _percent(share: float | None) -> str:
+    return "-" if share is None else f"{100 * share:.1f}"
+
+
+def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+    from rich.text import Text
+
+    first, *others = headings
+    columns = [Column(first, overflow="fold"), *(Column(heading, justify="right") for heading in others)]
+    table = Table(*columns, box=box.SIMPLE_HEAD)
+    for row in rows:
+        table.add_row(*(Text(_inert(cell)) for cell in row))
+    Console().print(table)
