@@ -1,10 +1,9 @@
 """Arrays and strings on disk, mapped into memory so that opening costs the same at any size."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar, cast
+from typing import TYPE_CHECKING, Any
 
-import numba
 import numpy as np
 from numpy.typing import NDArray
 
@@ -12,12 +11,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 Array = NDArray[Any]
-Function = TypeVar("Function", bound=Callable[..., Any])
-
-
-def kernel(function: Function) -> Function:
-    """Compile on first use, and keep the machine code for later processes."""
-    return cast(Function, numba.njit(cache=True)(function))
 
 
 def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:

@@ -14,6 +14,7 @@ from hoptrail.cli import render
 from hoptrail.cli.options import ManyValuesCommand, parse_settings
 from hoptrail.cli.prompt import prompt
 from hoptrail.errors import HoptrailError
+from hoptrail.jit import interpreting
 from hoptrail.knowledge_base import DEFAULT_MODEL
 from hoptrail.progress import track
 
@@ -131,8 +132,11 @@ def ask(
         questions = [example.question for example in read_questions(file)]
         results = opened.ask_each(questions, top=top, model=model)
         results = results if sys.stdout.isatty() else iter(track(results, "Answering", len(questions)))
+    elif question is None:
+        results = (opened.ask(text, top=top, model=model) for text in prompt())
     else:
-        results = (opened.ask(text, top=top, model=model) for text in (prompt() if question is None else [question]))
+        with interpreting():
+            results = iter([opened.ask(question, top=top, model=model)])
     for result in results:
         if as_json:
             print(result.to_json(), flush=not file)

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from hoptrail.arrays import Array, kernel
+from hoptrail.arrays import Array
+from hoptrail.jit import kernel
 
 Layer = tuple[Array, Array, Array, Array]
 """A segment's owners, offsets, edges and weights."""
@@ -182,7 +183,7 @@ def walk(
                     if gain > best[row - end]:
                         best[row - end], trail[row, PARENT], trail[row, CITATION] = gain, parent, citation
         trail, support, first = trail[:count], support[:count], end
-    return trail, support, first, truncated
+    return trail, support, first, bool(truncated)
 
 
 @kernel

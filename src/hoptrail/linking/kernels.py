@@ -6,7 +6,8 @@ its second half whole, so a long key is also filed under each half, and typos ne
 
 import numpy as np
 
-from hoptrail.arrays import Array, kernel
+from hoptrail.arrays import Array
+from hoptrail.jit import kernel
 
 Table = tuple[Array, Array, Array, Array]
 """The keys' text and bounds; where each bucket begins, and its entries (check bits, name)."""
@@ -40,7 +41,7 @@ def _is_letter(byte: int) -> bool:
 def _letter_count(key: Array) -> int:
     count = 0
     for byte in key:
-        count += _is_letter(byte)
+        count += int(_is_letter(byte))
     return count
 
 

@@ -2,7 +2,6 @@
 
 import math
 import re
-from bisect import bisect_left
 from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, starmap
@@ -31,6 +30,8 @@ _OTHER_PUNCTUATION_COST = 0.5
 _OTHER_WORD_BREAKS_COST = 4.0
 _CAPITAL_GAIN = 3.0
 _LEAST_GAIN = -9.0
+_LEAST_GAIN_BESIDE_A_NAME = -4.0
+_MARGIN = 10.0
 _MAX_CANDIDATES = 12
 _FIRST = attrgetter("first")
 
@@ -80,14 +81,16 @@ class Linker:
     def _candidates(self, question: Question, proposals: Proposals) -> list[Mention]:
         padded = (EDGE, *question.words, EDGE)
         costs = [0.0, *accumulate(starmap(self._phrasing.cost, pairwise(padded)))]
-        mentions = []
+        runs = []
         for (first, end), matches in self._names.matches(question.words).items():
             gain = costs[end + 1] - costs[first] - self._phrasing.mention_cost(padded[first], padded[end + 1])
-            gain += _CAPITAL_GAIN * question.capitals[first] - self._node_cost
-            if gain > _LEAST_GAIN and (
-                mention := self._mention(question, first, end, matches, gain, proposals)
-            ):
+            runs.append((gain + _CAPITAL_GAIN * question.capitals[first] - self._node_cost, first, end, matches))
+        mentions: list[Mention] = []
+        least = _LEAST_GAIN
+        for gain, first, end, matches in sorted(runs, reverse=True):
+            if gain > least and (mention := self._mention(question, first, end, matches, gain, proposals)):
                 mentions.append(mention)
+                least = max(least, min(mention.gain - _MARGIN, _LEAST_GAIN_BESIDE_A_NAME))
         exact = [mention for mention in mentions if not mention.corrected]
         return sorted(
             (mention for mention in mentions if mention.gain > _LEAST_GAIN and not _restates(mention, exact)),
@@ -110,9 +113,11 @@ class Linker:
         keys = set()
         for index, name, match in matches:
             node, kind = index.target(name)
-            spelling = index.spelling(name)
+            if kind == NameKind.SURNAME and gain < 0:
+                continue
             if match != closest or not self._may_name(node, kind, match, typed):
                 continue
+            spelling = index.spelling(name)
             cost = _KIND_COST[kind] + _MATCH_COST[match]
             if match == TYPO:
                 spelled = split_words(spelling)
@@ -147,7 +152,8 @@ class Linker:
         forced = []
         for bracket in BRACKETED.finditer(question.text):
             low, high = bracket.span(1)
-            first, end = bisect_left(question.spans, (low,)), bisect_left(question.spans, (high,))
+            within = question.words_within(low, high)
+            first, end = within.start, within.stop
             if nodes := self._names.nodes(bracket[1].strip()):
                 forced.append(Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0))
                 continue

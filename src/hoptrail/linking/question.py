@@ -1,8 +1,13 @@
 """A question as words, and ways to split it into names and other words."""
 
+import re
+from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hoptrail.words import MENTION, Wording, locate_words
+
+_QUOTED = re.compile(r'《[^《》]+》|“[^“”]+”|"[^"]+"')
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,13 @@ class Question:
 
     def _opens_sentence(self, place: int) -> bool:
         return any(mark in self.text[self.spans[place - 1][1] : self.spans[place][0]] for mark in ".?!:")
+
+    def quoted(self) -> Iterator[range]:
+        """The words within each pair of quotation marks."""
+        return (self.words_within(*match.span()) for match in _QUOTED.finditer(self.text))
+
+    def words_within(self, low: int, high: int) -> range:
+        return range(bisect_left(self.spans, (low,)), bisect_left(self.spans, (high,)))
 
     def span(self, first: int, end: int) -> tuple[int, int]:
         return self.spans[first][0], self.spans[end - 1][1]

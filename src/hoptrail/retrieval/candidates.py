@@ -6,7 +6,8 @@ a question about a missing fact must find its own reading, not another that has 
 
 import numpy as np
 
-from hoptrail.arrays import Array, kernel
+from hoptrail.arrays import Array
+from hoptrail.jit import kernel
 
 SLOTS = 6
 """The places of a path of one step, then of two, then of three."""
@@ -15,7 +16,7 @@ Overlap = tuple[Array, ...]
 
 _BEAM = 4
 # The share of questions that ask for a step which no node like this one offers.
-_ODD_STEP_SHARE = 0.02
+_ODD_STEP_SHARE = 0.1
 
 
 @kernel
@@ -30,25 +31,17 @@ def _step_priors(overlap: Overlap, step_counts: Array, offered: Array) -> Array:
 
 
 @kernel
-def _best(values: Array, count: int) -> Array:
-    """Places of the `count` largest values, largest first."""
-    places = np.full(min(count, len(values)), -1)
-    for place in range(len(values)):
-        rank = len(places)
-        while rank and (places[rank - 1] < 0 or values[places[rank - 1]] < values[place]):
-            rank -= 1
-        if rank < len(places):
-            for later in range(len(places) - 1, rank, -1):
-                places[later] = places[later - 1]
-            places[rank] = place
-    return places
+def _take_best(values: Array) -> int:
+    place = values.argmax()
+    values[place] = -1
+    return int(place)
 
 
 @kernel
 def best_sequences(
-    overlap: Overlap, step_counts: Array, offered: Array, step_chances: Array, length_chances: Array, count: int
+    overlap: Overlap, step_counts: Array, offered: Array, step_chances: Array, length_chances: Array
 ) -> list[tuple[float, float, float, int, int, int]]:
-    """Best first: the product of chance and prior, the model's chance, the schema's prior, and steps or -1.
+    """A few of each length: the product of chance and prior, the model's chance, the schema's prior, and steps or -1.
 
     `step_chances[slot, step]` and `length_chances` are the model's probabilities.
     """
@@ -58,18 +51,24 @@ def best_sequences(
     found = [(0.0, 0.0, 0.0, 0, 0, 0)][:0]
     slot = 0
     for length in range(1, len(length_chances) + 1):
-        chance = np.float64(length_chances[length - 1])
-        beam = [(chance, chance, 1.0, -1, -1, -1)]
+        beam = [(0.0, length_chances[length - 1], 1.0, -1, -1, -1)]
         for place in range(length):
-            longer = found[:0]
-            for _, chance, prior, one, two, _ in beam:
+            usual = np.empty((len(beam), len(step_counts)))
+            scores = np.empty_like(usual)
+            for row, (_, chance, prior, one, two, _) in enumerate(beam):
                 arrived = np.full(1, (two if place == 2 else one) ^ 1, np.int32)
-                usual = _step_priors(overlap, step_counts, arrived) if place else at_start
-                for step in _best(step_chances[slot] * usual, _BEAM):
-                    steps = (step, -1, -1) if place == 0 else (one, step, -1) if place == 1 else (one, two, step)
-                    own_chance, own_prior = chance * step_chances[slot, step], prior * usual[step]
-                    longer.append((own_chance * own_prior, own_chance, own_prior, steps[0], steps[1], steps[2]))
-            beam = sorted(longer)[::-1][:_BEAM]
+                priors = _step_priors(overlap, step_counts, arrived) if place else at_start
+                for step in range(len(priors)):
+                    usual[row, step] = prior * priors[step]
+                    scores[row, step] = chance * step_chances[slot, step] * usual[row, step]
+            longer = found[:0]
+            for _ in range(min(_BEAM, scores.size)):
+                row, step = divmod(_take_best(scores.ravel()), len(step_counts))
+                _, chance, _, one, two, _ = beam[row]
+                chance, prior = chance * step_chances[slot, step], usual[row, step]
+                one, two, three = (step, -1, -1) if place == 0 else (one, step, -1) if place == 1 else (one, two, step)
+                longer.append((chance * prior, chance, prior, one, two, three))
+            beam = longer
             slot += 1
         found += beam
-    return sorted(found)[::-1][:count]
+    return found

@@ -7,9 +7,11 @@ import numpy as np
 from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import MAX_STEPS, NODE, walk
+from hoptrail.jit import interpreting, is_interpreting
 from hoptrail.retrieval.reading import Branch, Reading
 
 MAX_EDGES_PER_STEP = 2_000_000
+_EDGES_WORTH_COMPILING = 10_000
 
 CitedFact = tuple[int, int, int, int]
 """Head, relation, tail and citation."""
@@ -60,6 +62,12 @@ def execute(graph: Graph, reading: Reading, limit: int = MAX_EDGES_PER_STEP) -> 
 
 
 def _follow(graph: Graph, reading: Reading, branch: Branch, limit: int) -> Outcome:
+    if is_interpreting() and limit > _EDGES_WORTH_COMPILING:
+        outcome = _follow(graph, reading, branch, _EDGES_WORTH_COMPILING)
+        if not outcome.truncated:
+            return outcome
+        with interpreting(False):
+            return _follow(graph, reading, branch, limit)
     one, two, three = (*branch.steps, -1, -1)[:MAX_STEPS]
     trail, support, first, truncated = walk(
         graph.adjacency, branch.start, (one, two, three), branch.may_return, limit

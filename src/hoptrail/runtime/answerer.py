@@ -113,6 +113,9 @@ class Answerer:
             for each in (hypothesis.mentions if hypothesis else ())
             for place in range(each.first, each.end)
         }
+        for words in question.quoted():
+            if words and covered.isdisjoint(words) == (hypothesis is None) and not covered.issuperset(words):
+                return question.text[slice(*question.span(words.start, words.stop))]
         stray = [
             place
             for place, word in enumerate(question.words)

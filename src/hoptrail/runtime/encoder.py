@@ -32,7 +32,8 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
 def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
     """`map` on every core, in order, reading ahead only as far as keeps the cores busy."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    with ThreadPoolExecutor(cores) as pool:
+    # Twice as many threads as cores, since some are always waiting for the interpreter.
+    with ThreadPoolExecutor(2 * cores) as pool:
         running = []
         for item in items:
             running.append(pool.submit(work, item))

@@ -20,7 +20,10 @@ _READINGS_RUN = 6
 _NAMESAKES_RUN = 20
 _NEGLIGIBLE = 0.01
 # People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
-_EMPTY_PRIOR = 0.3
+_EMPTY_PRIOR = 0.5
+# However odd a reading is for its entity, a clear wording must outweigh that. The more relations there
+# are, the more of them mean the same, and the less a wording can say.
+_LEAST_USUAL = 0.1
 
 
 @dataclass(slots=True)
@@ -78,7 +81,8 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
         ]
         candidate = _run(graph, hypothesis, branches)
         if not len(candidate.outcome.nodes):
-            chance *= _EMPTY_PRIOR * math.prod(part.prior for part in parts) * _agreement(graph, parts)
+            usual = math.prod(part.prior for part in parts) * _agreement(graph, parts)
+            chance *= _EMPTY_PRIOR * max(usual, min(_LEAST_USUAL, 1 / len(graph.schema.relations)))
         candidate.weight *= chance
         best = max(best, candidate.weight)
         candidates.append(candidate)
@@ -95,8 +99,9 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
 def _options(graph: Graph, offers: dict[int, np.ndarray], read: Interpretation) -> list[_Option]:
     offered = np.concatenate(list(offers.values()))
     schema = graph.schema
-    found = best_sequences(schema.overlap, schema.step_counts, offered, read.steps, read.lengths, _SEQUENCES)
-    return [_Option(tuple(step for step in steps if step >= 0), chance, prior) for _, chance, prior, *steps in found]
+    found = best_sequences(schema.overlap, schema.step_counts, offered, read.steps, read.lengths)
+    found = sorted(found, reverse=True)[:_SEQUENCES]
+    return [_Option(tuple(step for step in steps if step >= 0), float(chance), float(prior)) for _, chance, prior, *steps in found]
 
 
 def _agreement(graph: Graph, parts: tuple[_Option, ...]) -> float:

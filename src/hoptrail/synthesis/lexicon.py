@@ -24,7 +24,7 @@ _FUNCTION_WORDS = {
     *("all", "any", "both", "can", "each", "few", "have", "her", "here", "him", "his", "how", "its", "many"),
     *("may", "more", "most", "much", "must", "none", "other", "our", "own", "same", "she", "some", "such"),
     *("that", "their", "them", "then", "there", "these", "they", "this", "those", "what", "when", "where"),
-    *("which", "who", "whom", "whose", "why", "will", "you", "your", "one", "last", "first", "name", "list"),
+    *("which", "who", "whom", "whose", "why", "will", "you", "your", "one", "last", "first", "name", "list", "type", "kind", "sort"),
 }
 
 

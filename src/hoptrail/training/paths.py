@@ -39,7 +39,7 @@ from hoptrail.training.settings import Choice, Settings
 log = logging.getLogger(__name__)
 
 _PRACTICE_WEIGHTS = "practice.safetensors"
-_SMOOTHING = 0.02
+_SMOOTHING = 0.01
 _PRACTICE_FOR_A_RELATION = 3000
 _REHEARSED_SHARE = 0.4
 _EPOCHS_OF_MANY_WORDINGS = 6

@@ -8,7 +8,7 @@ from hoptrail.errors import HoptrailError
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    encoder_layers: int = 4
+    encoder_layers: int = 2
     width: int = 96
     dropout: float = 0.15
     learning_rate: float = 0.004
