@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -12,10 +12,10 @@ from hoptrail.folder import Manifest, damaged, part_folder, read_manifest, writi
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.names import Names
+from hoptrail.parallel import chunks, in_threads
 from hoptrail.progress import track
 from hoptrail.results import Result
 from hoptrail.runtime.answerer import Answerer
-from hoptrail.runtime.encoder import in_threads
 from hoptrail.runtime.reader import Reader
 
 if TYPE_CHECKING:
@@ -24,7 +24,6 @@ if TYPE_CHECKING:
 
 File = str | PathLike[str]
 DEFAULT_MODEL = "paths"
-_CHUNK = 256
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,10 +59,9 @@ class KnowledgeBase:
         """As `ask_many`, but yields the results as they come, so memory stays flat."""
         if isinstance(questions, str):
             raise HoptrailError("Expected a list of questions; use `ask` for one.")
-        answerer, remaining = self._answerer(model, top), map(_checked, questions)
-        # Every answer to a question about a hub can be a long list.
-        chunks = iter(lambda: list(islice(remaining, _CHUNK if top else _CHUNK // 8)), [])
-        return chain.from_iterable(in_threads(lambda chunk: answerer.answer(chunk, top), chunks))
+        answerer = self._answerer(model, top)
+        batches = chunks(map(_checked, questions), batch_size(top))
+        return chain.from_iterable(in_threads(lambda batch: answerer.answer(batch, top), batches))
 
     def evaluate(
         self, questions: "QuestionSource | Iterable[QuestionSource]", *, model: str = DEFAULT_MODEL
@@ -177,6 +175,11 @@ def build(
 def open(path: File) -> KnowledgeBase:
     """Open a KB that `build` made."""
     return KnowledgeBase(path)
+
+
+def batch_size(top: int) -> int:
+    """Smaller where every answer is wanted: a question about a hub has very many."""
+    return 256 if 0 < top <= 100 else 64
 
 
 def _paths(files: File | Iterable[File]) -> list[Path]:

@@ -14,6 +14,7 @@ Wording = tuple[str, ...]
 # A word is one Han character, a run of other letters and digits, or one symbol ("C++" is not "C").
 # Numbers keep their sign and their inner punctuation.
 _WORD = re.compile(
+    r"[A-Za-z]++(?![^ _])|"  # the usual case, for speed
     rf"[{_HAN}]|(?:(?<![^\s(\[])-(?=\d))?(?:[^\W_{_HAN}]|[\u0300-\u036f]|(?<=\d)[.,:/-](?=\d))+|[^\w\s]"
 )
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")

@@ -2,6 +2,8 @@
 
 import logging
 import sys
+from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +19,7 @@ from hoptrail.errors import HoptrailError
 from hoptrail.jit import interpreting
 from hoptrail.knowledge_base import DEFAULT_MODEL
 from hoptrail.progress import track
+from hoptrail.results import Result
 
 app = typer.Typer(
     help="Ask a knowledge graph in plain English or Chinese, and see the facts behind each answer.",
@@ -57,20 +60,23 @@ def demo() -> None:
 
     kb = open_demo()
     for question in QUESTIONS:
-        render.question(question)
-        render.result(kb.ask(question, top=3))
+        typer.echo(render.result(kb.ask(question, top=3), with_question=True))
     render.line(f"Ask your own: hoptrail ask {render.shell_word(kb.path)}")
 
 
 @app.command(cls=ManyValuesCommand)
 def build(
-    facts: Annotated[list[Path], Argument(metavar="FACTS...", help="TSV, CSV, |-separated or JSON Lines files.")],
+    facts: Annotated[
+        list[Path], Argument(metavar="FACTS...", help="TSV, CSV, |-separated or JSON Lines files.")
+    ],
     output: Annotated[Path, Option("--output", "-o", metavar="KB", help="The folder to write.")],
     labels: Annotated[list[Path] | None, Option(metavar="FILE", help="Rows of id, name and aliases.")] = None,
     questions: Annotated[list[Path] | None, Option(metavar="FILE...", help="Questions with answers.")] = None,
     no_train: Annotated[bool, Option("--no-train", help="Only index the graph.")] = False,
     values: Annotated[list[str] | None, Option(metavar="RELATION", help="Its numbers are values.")] = None,
-    ids: Annotated[list[str] | None, Option(metavar="RELATION", help="Its numbers are ids of entities.")] = None,
+    ids: Annotated[
+        list[str] | None, Option(metavar="RELATION", help="Its numbers are ids of entities.")
+    ] = None,
     encoder: Encoder = None,
     seed: Seed = None,
     settings: Set = None,
@@ -95,7 +101,9 @@ def build(
 def train(
     kb: KB,
     files: Annotated[list[Path] | None, Argument(metavar="FILE...", help="Questions with answers.")] = None,
-    dev: Annotated[list[Path] | None, Option(metavar="FILE...", help="Questions to score afterwards.")] = None,
+    dev: Annotated[
+        list[Path] | None, Option(metavar="FILE...", help="Questions to score afterwards.")
+    ] = None,
     forget: Annotated[bool, Option("--forget", help="Drop the examples given before.")] = False,
     model: Model = DEFAULT_MODEL,
     encoder: Encoder = None,
@@ -106,7 +114,9 @@ def train(
     from hoptrail.formats.questions import read_examples
 
     opened, held_out = hoptrail.open(kb), read_examples(dev or ())
-    opened.train(files or (), model=model, encoder=encoder, seed=seed, settings=parse_settings(settings), forget=forget)
+    opened.train(
+        files or (), model=model, encoder=encoder, seed=seed, settings=parse_settings(settings), forget=forget
+    )
     render.built(kb, opened.info())
     if held_out:
         render.evaluation(opened.evaluate(held_out, model=model))
@@ -116,7 +126,9 @@ def train(
 def ask(
     kb: KB,
     question: Annotated[str | None, Argument(metavar="[QUESTION]", help="Leave it out for a prompt.")] = None,
-    file: Annotated[Path | None, Option("--file", metavar="FILE", help="Answer each question in a file.")] = None,
+    file: Annotated[
+        Path | None, Option("--file", metavar="FILE", help="Answer each question in a file.")
+    ] = None,
     top: Annotated[int, Option(metavar="N", min=0, help="Answers to show; 0 for all.")] = 10,
     sources: Annotated[bool, Option("--sources", help="Show the file and line of each fact.")] = False,
     model: Model = DEFAULT_MODEL,
@@ -126,24 +138,23 @@ def ask(
     if file and question is not None:
         raise HoptrailError("Give a question or --file, not both.")
     opened = hoptrail.open(kb)
+    is_typed = not file and (question is not None or sys.stdin.isatty())
+    show = Result.to_json if as_json else partial(render.result, sources=sources, with_question=not is_typed)
+    shown: Iterable[str]
     if file:
+        from hoptrail.cli.batch import answer_all
         from hoptrail.formats.questions import read_questions
 
         questions = [example.question for example in read_questions(file)]
-        results = opened.ask_each(questions, top=top, model=model)
-        results = results if sys.stdout.isatty() else iter(track(results, "Answering", len(questions)))
+        shown = answer_all(opened, questions, show, top, model)
+        shown = shown if sys.stdout.isatty() else track(shown, "Answering", len(questions))
     elif question is None:
-        results = (opened.ask(text, top=top, model=model) for text in prompt())
+        shown = (show(opened.ask(text, top=top, model=model)) for text in prompt())
     else:
         with interpreting():
-            results = iter([opened.ask(question, top=top, model=model)])
-    for result in results:
-        if as_json:
-            print(result.to_json(), flush=not file)
-            continue
-        if file or (question is None and not sys.stdin.isatty()):
-            render.question(result.question)
-        render.result(result, sources)
+            shown = [show(opened.ask(question, top=top, model=model))]
+    for text in shown:
+        typer.echo(text.encode() if as_json else text)  # JSON is UTF-8 whatever the locale
 
 
 @app.command("eval")
@@ -173,7 +184,7 @@ def info(kb: KB, as_json: Json = False) -> None:
 
 def main() -> None:
     notices = logging.getLogger("hoptrail")
-    notices.addHandler(render.Notices())
+    notices.handlers = [render.Notices()]
     notices.setLevel(logging.INFO)
     notices.propagate = False
     try:

@@ -13,6 +13,9 @@ def prompt() -> Iterator[str]:
             import_module("readline")  # gives `input` history and editing
         print("Type a question, or Ctrl-D to leave.", file=sys.stderr)
     with suppress(EOFError):
-        while (line := input("? " if is_terminal and sys.stdout.isatty() else "").strip()) not in ("exit", "quit"):
+        while (line := input("? " if is_terminal and sys.stdout.isatty() else "").strip()) not in (
+            "exit",
+            "quit",
+        ):
             if line:
                 yield line

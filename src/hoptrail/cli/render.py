@@ -40,12 +40,9 @@ class Notices(logging.Handler):
         line(("note: " if record.levelno > logging.INFO else "") + record.getMessage(), sys.stderr)
 
 
-def question(text: str) -> None:
-    typer.echo(_styled(f"? {text}", fg="cyan", bold=True))
-
-
-def result(shown: Result, sources: bool = False) -> None:
-    lines = [
+def result(shown: Result, sources: bool = False, with_question: bool = False) -> str:
+    lines = [_styled(f"? {shown.question}", fg="cyan", bold=True)] if with_question else []
+    lines += [
         _styled(f'Took "{shown.question[slice(*entity.span)]}" to mean {entity.label}.', fg="yellow")
         for entity in shown.entities
         if entity.corrected
@@ -65,10 +62,12 @@ def result(shown: Result, sources: bool = False) -> None:
     if shown.suggestions:
         notes.append("Did you mean: " + ", ".join(f"[{name}]" for name in shown.suggestions))
     if shown.reading:
-        notes.append(f"Read as: {shown.reading}" + (f"  (confidence {shown.confidence:.2f})" if shown.answers else ""))
+        notes.append(
+            f"Read as: {shown.reading}" + (f"  (confidence {shown.confidence:.2f})" if shown.answers else "")
+        )
     elif shown.alternatives:
         notes += [f"Perhaps: {alternative.reading}" for alternative in shown.alternatives]
-    typer.echo("\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""]))
+    return "\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""])
 
 
 def _size(details: dict[str, Any]) -> str:

@@ -15,7 +15,7 @@ FACTS = Path(__file__).with_name("facts.tsv")
 QUESTIONS = (
     "who wrote Frankenstein?",
     "where was the author of one hundred years of solitude born?",
-    "which other novels did the writer of Emma write?",
+    "which other novels did the writer of Mansfield Park write?",
     "which country was the author of Anna Karenina born in?",
     "what did Charles Dikens write?",
     "which books by Orwell were published in 1949?",

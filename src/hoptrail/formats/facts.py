@@ -11,6 +11,7 @@ import polars as pl
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.table import Row, column_name, table_rows
 from hoptrail.formats.text import is_json_lines, json_records, json_text, read_text
+from hoptrail.parallel import chunks
 
 log = logging.getLogger(__name__)
 
@@ -57,12 +58,10 @@ def _read_file(path: Path) -> pl.DataFrame:
     text = read_text(path)
     rows = _json_rows(path, text) if is_json_lines(path, text) else _delimited_rows(path, text)
     facts = (_fact(path, number, cells) for number, cells in rows)
-    chunks = []
-    while chunk := list(islice(facts, _CHUNK)):
-        chunks.append(pl.DataFrame(chunk, FACT_COLUMNS, orient="row"))
-    if not chunks:
+    frames = [pl.DataFrame(chunk, FACT_COLUMNS, orient="row") for chunk in chunks(facts, _CHUNK)]
+    if not frames:
         raise HoptrailError(f"{path}: there are no facts in this file.")
-    return pl.concat(chunks)
+    return pl.concat(frames)
 
 
 def _fact(path: Path, number: int, cells: list[str]) -> Fact:
@@ -104,7 +103,19 @@ def _delimited_rows(path: Path, text: str) -> Iterator[Row]:
             return _rows_under(path, header, columns, chain(opening[place + 1 :], rows))
         if len(header) >= 3:  # a fact, where a title would have been shorter
             break
-    return chain(opening, rows)
+    return _rows_alike(path, chain(opening, rows))
+
+
+def _rows_alike(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
+    """With no header, a stray fourth cell is more likely the rest of a tail ("1,200") than a weight."""
+    width = 0
+    for number, cells in rows:
+        if len(cells) > 2 and len(cells) != (width := width or len(cells)):
+            problem = (
+                f"found {len(cells)} columns where the rows above have {width}; is a cell missing its quotes?"
+            )
+            raise HoptrailError.at(path, number, problem)
+        yield number, cells
 
 
 def _rows_under(path: Path, header: list[str], columns: list[int], rows: Iterator[Row]) -> Iterator[Row]:

@@ -56,7 +56,9 @@ def read_examples(sources: QuestionSource | Iterable[QuestionSource]) -> list[Ex
 
 def read_questions(path: Path, need_answers: bool = False) -> list[Example]:
     text = read_text(path)
-    records = json_records(path, text) if is_json_lines(path, text) else _table_records(path, text)
+    records = (
+        json_records(path, text) if is_json_lines(path, text) else _table_records(path, text, need_answers)
+    )
     examples = [_example(record, f"{path}, line {number}", need_answers) for number, record in records]
     if not examples:
         raise HoptrailError(f"{path}: there are no questions in this file.")
@@ -83,14 +85,15 @@ def _texts(value: object, place: str, name: str) -> tuple[str, ...]:
     return tuple(filter(None, texts))
 
 
-def _table_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]]:
+def _table_records(path: Path, text: str, need_answers: bool) -> Iterator[tuple[int, dict[str, Any]]]:
     names, header_line = _header(text)
     rows: Iterable[Row]
-    if len(names) > 1 or (names and suffix_of(path) == ".csv"):
-        rows = table_rows(path, text, columns=2)
+    if len(names) > 1 or suffix_of(path) == ".csv":
+        rows = table_rows(path, text, columns=2, delimiters="\t;,")
+        names = names or ["question", "answers"][: 1 + need_answers]
     else:  # commas belong to the question here; only a tab sets answers apart
         rows = ((number, line.split("\t")) for number, line in numbered_lines(text))
-    names = names or ["question", "answers"]
+        names = names or ["question", "answers"]
     for number, cells in rows:
         if number <= header_line:
             continue
@@ -104,7 +107,7 @@ def _table_records(path: Path, text: str) -> Iterator[tuple[int, dict[str, Any]]
 def _header(text: str) -> tuple[list[str], int]:
     """The column names and their line, or nothing where the file has no header."""
     for number, line in islice(numbered_lines(text[:10_000]), _LINES_ABOVE_HEADER):
-        names = [_HEADINGS.get(column_name(cell).strip('"'), "") for cell in re.split(r"[\t,;|]", line)]
+        names = [_HEADINGS.get(column_name(cell).strip('"'), "") for cell in re.split(r"[\t,;]", line)]
         if "question" in names:
             return names, number
     return [], 0

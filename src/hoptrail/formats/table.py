@@ -12,33 +12,32 @@ from hoptrail.formats.text import suffix_of
 
 Row = tuple[int, list[str]]
 
-_DELIMITERS = "\t|;,"
 _SAMPLE_LINES = 200
 _SEPARATOR_HINT = re.compile(r"sep=(.)\n")  # a first line that Excel reads and some tools write
 
 
-def table_rows(path: Path, text: str, columns: int) -> Iterator[Row]:
+def table_rows(path: Path, text: str, columns: int, delimiters: str = "\t|;,") -> Iterator[Row]:
     """Rows that are not blank, trimmed, without empty cells at their end.
 
     The delimiter is the one that gives the most rows of at least `columns` cells.
     """
     if hint := _SEPARATOR_HINT.match(text):
         return _rows(path, text[hint.end() - 1 :], hint[1])
-    return _rows(path, text, _delimiter(path, text, columns))
+    return _rows(path, text, _delimiter(path, text, columns, delimiters))
 
 
 def column_name(cell: str) -> str:
     return re.sub(r"[\s_:-]+", " ", cell).strip().lower()
 
 
-def _delimiter(path: Path, text: str, columns: int) -> str:
+def _delimiter(path: Path, text: str, columns: int, delimiters: str) -> str:
     sample = [line for line in islice(io.StringIO(text[:100_000]), _SAMPLE_LINES) if line.strip()]
 
     def rows_that_fit(delimiter: str) -> int:
         return sum(len(next(csv.reader([line], delimiter=delimiter))) >= columns for line in sample)
 
     # Names often hold commas and never tabs, so the rarer delimiters win when they fit most rows.
-    fits = {delimiter: rows_that_fit(delimiter) for delimiter in _DELIMITERS}
+    fits = {delimiter: rows_that_fit(delimiter) for delimiter in delimiters}
     usual = "," if suffix_of(path) == ".csv" else "\t"
     best = max(fits.values())
     if best == 0 or (usual == "\t" and 2 * fits[usual] >= best):

@@ -120,7 +120,7 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
             found.clear()
             match = EXACT
             _probe(table, typed, _WHOLE, size, limit, found)
-            if not found and size > 3 and typed[-1] == _S:
+            if not found and word_bounds[end] - word_bounds[end - 1] > 3 and typed[-1] == _S:
                 match = PLURAL
                 _probe(table, typed[:-1], _WHOLE, size - 1, limit, found)
                 if typed[-2] == _E:

@@ -10,8 +10,8 @@ from operator import attrgetter
 from hoptrail.graph import kernels
 from hoptrail.linking.index import NameKind
 from hoptrail.linking.kernels import EXACT, PLURAL, TYPO
-from hoptrail.linking.phrasing import EDGE, Phrasing
 from hoptrail.linking.names import Match, Names
+from hoptrail.linking.phrasing import EDGE, Phrasing
 from hoptrail.linking.question import Hypothesis, Mention, Question
 from hoptrail.words import split_words
 
@@ -84,7 +84,9 @@ class Linker:
         runs = []
         for (first, end), matches in self._names.matches(question.words).items():
             gain = costs[end + 1] - costs[first] - self._phrasing.mention_cost(padded[first], padded[end + 1])
-            runs.append((gain + _CAPITAL_GAIN * question.capitals[first] - self._node_cost, first, end, matches))
+            runs.append(
+                (gain + _CAPITAL_GAIN * question.capitals[first] - self._node_cost, first, end, matches)
+            )
         mentions: list[Mention] = []
         least = _LEAST_GAIN
         for gain, first, end, matches in sorted(runs, reverse=True):

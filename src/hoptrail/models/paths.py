@@ -38,17 +38,16 @@ class StepKeys(nn.Module):
 
 
 class PathsModel(nn.Module):
-    def __init__(self, states: int, width: int, dropout: float) -> None:
+    def __init__(self, states: int, width: int) -> None:
         super().__init__()
         self.step_keys = StepKeys(states, width)
-        self.dropout = nn.Dropout(dropout)
-        self.project = nn.Linear(states, width)
+        self.project = nn.Sequential(nn.Linear(states, width), nn.LayerNorm(width))
         self.distance = nn.Embedding(2 * _FARTHEST + 1, width)
-        nn.init.normal_(self.distance.weight, std=0.3)
+        nn.init.normal_(self.distance.weight, std=0.5)
         self.onward = nn.LSTM(width, width, batch_first=True)
         self.backward = nn.LSTM(width, width, batch_first=True)
-        self.mix = nn.Linear(3 * width, width)
-        self.context = nn.Linear(3 * width, width)
+        self.mix = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
+        self.context = nn.Sequential(nn.Linear(3 * width, width), nn.LayerNorm(width))
         self.attention = nn.Linear(width, SLOTS)
         self.queries = nn.Linear(2 * width, width + 1)
         self.place = nn.Parameter(torch.zeros(SLOTS, width))
@@ -71,7 +70,7 @@ class PathsModel(nn.Module):
         places = torch.arange(states.shape[1], device=states.device)[None]
         distance = (places - focus[:, None]).clamp(-_FARTHEST, _FARTHEST)
         states = states - self.step_keys.centre
-        words = self.dropout(self.project(states))
+        words = self.project(states)
         tokens = words + self.distance(distance + _FARTHEST)
 
         def mirror(values: Tensor) -> Tensor:
@@ -88,14 +87,12 @@ class PathsModel(nn.Module):
         tokens = functional.gelu(mixed + context[:, None])
         weights = (self.attention(tokens) * 3 + padding).softmax(dim=1).transpose(1, 2)
         pooled = torch.cat([weights @ tokens + self.place, weights @ words], dim=-1)
-        queries = self.queries(self.dropout(pooled))
+        queries = self.queries(pooled)
         by_name = ((weights @ states) * self.likeness) @ names.T * 0.5 + (queries[..., -1:] + 2) * overlap[
             :, None
         ]
         steps = (queries[..., :-1] @ keys.T).reshape(states.shape[0], SLOTS, -1, 2) + by_name[..., None]
-        whole = self.whole(
-            self.dropout(torch.cat([(tokens + padding).amax(dim=1), functional.gelu(context)], dim=-1))
-        )
+        whole = self.whole(torch.cat([(tokens + padding).amax(dim=1), functional.gelu(context)], dim=-1))
         length, comes_back, verdict = whole.split([MAX_STEPS, 2, len(Verdict)], dim=-1)
         return (
             steps.flatten(2).log_softmax(-1),

@@ -66,7 +66,9 @@ def best_sequences(
                 row, step = divmod(_take_best(scores.ravel()), len(step_counts))
                 _, chance, _, one, two, _ = beam[row]
                 chance, prior = chance * step_chances[slot, step], usual[row, step]
-                one, two, three = (step, -1, -1) if place == 0 else (one, step, -1) if place == 1 else (one, two, step)
+                one, two, three = (
+                    (step, -1, -1) if place == 0 else (one, step, -1) if place == 1 else (one, two, step)
+                )
                 longer.append((chance * prior, chance, prior, one, two, three))
             beam = longer
             slot += 1

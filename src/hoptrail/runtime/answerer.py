@@ -20,6 +20,7 @@ _HYPOTHESES = 5
 _LINKER_WEIGHT = 0.6
 _FIT_WEIGHT = 0.5
 _MISLINKED_FLOOR = 0.02
+_REFUSAL_FIT = 0.02
 # A hypothesis is read only if it could come this close, in nats, to the best one so far.
 _WORTH_READING = 1.5
 _LEAST_CONFIDENCE = 0.4
@@ -45,9 +46,6 @@ class _Case:
         )
         score = _LINKER_WEIGHT * ranking.hypothesis.gain + math.log(linked) + _FIT_WEIGHT * math.log(fit)
         self.rankings.append((score, ranking))
-
-
-_REFUSAL_FIT = 0.02
 
 
 class Answerer:

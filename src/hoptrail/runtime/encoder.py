@@ -1,10 +1,7 @@
 """The frozen text encoder, as exported."""
 
-import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import numpy as np
 import onnxruntime
@@ -12,13 +9,11 @@ import orjson
 from tokenizers import Tokenizer
 
 from hoptrail.arrays import Array
+from hoptrail.parallel import in_threads
 from hoptrail.words import MENTION, Wording, join_words
 
 MAX_TOKENS = 256
 _BATCH_TOKENS = 512
-
-Item = TypeVar("Item")
-Output = TypeVar("Output")
 
 
 def open_session(path: Path) -> onnxruntime.InferenceSession:
@@ -27,20 +22,6 @@ def open_session(path: Path) -> onnxruntime.InferenceSession:
     options.intra_op_num_threads = 1
     options.log_severity_level = 3
     return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
-
-
-def in_threads(work: Callable[[Item], Output], items: Iterable[Item]) -> Iterator[Output]:
-    """`map` on every core, in order, reading ahead only as far as keeps the cores busy."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    # Twice as many threads as cores, since some are always waiting for the interpreter.
-    with ThreadPoolExecutor(2 * cores) as pool:
-        running = []
-        for item in items:
-            running.append(pool.submit(work, item))
-            if len(running) > 2 * cores:
-                yield running.pop(0).result()
-        for future in running:
-            yield future.result()
 
 
 def even_batches(tokens: Sequence[list[int]]) -> Iterator[list[int]]:

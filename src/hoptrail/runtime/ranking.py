@@ -93,6 +93,12 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
     verdicts = [
         sum(read.verdicts[kind] for read in interpretations) / len(interpretations) for kind in Verdict
     ]
+    if len(hypothesis.mentions) > 1:
+        # The model sees no spelling. Where every mention is plainly a name, none is an ordinary word.
+        verdicts[Verdict.MISLINKED] *= math.exp(
+            -max(0, min(each.gain for each in hypothesis.mentions) - 3) / 3
+        )
+        verdicts = [chance / (sum(verdicts) + 1e-300) for chance in verdicts]
     return Ranking(hypothesis, verdicts, merged, fit)
 
 
@@ -101,7 +107,10 @@ def _options(graph: Graph, offers: dict[int, np.ndarray], read: Interpretation) 
     schema = graph.schema
     found = best_sequences(schema.overlap, schema.step_counts, offered, read.steps, read.lengths)
     found = sorted(found, reverse=True)[:_SEQUENCES]
-    return [_Option(tuple(step for step in steps if step >= 0), float(chance), float(prior)) for _, chance, prior, *steps in found]
+    return [
+        _Option(tuple(step for step in steps if step >= 0), float(chance), float(prior))
+        for _, chance, prior, *steps in found
+    ]
 
 
 def _agreement(graph: Graph, parts: tuple[_Option, ...]) -> float:

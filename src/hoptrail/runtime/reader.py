@@ -60,7 +60,9 @@ class Reader:
                 "keys": self._keys,
                 "overlap": self._overlap([wordings[place] for place in batch])[rows],
             }
-            steps, lengths, comes_back, verdicts = (np.exp(each, dtype=float) for each in self._session.run(None, feed))
+            steps, lengths, comes_back, verdicts = (
+                np.exp(each, dtype=float) for each in self._session.run(None, feed)
+            )
             fields = zip(
                 rows.tolist(), steps, lengths, comes_back[:, 1].tolist(), verdicts.tolist(), strict=True
             )

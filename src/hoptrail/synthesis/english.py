@@ -8,6 +8,7 @@ from hoptrail.synthesis.language import Language, Predicate, Side
 
 _BE = ("is", "is", "are", "are", "was", "were")
 _WH_WORDS = {"person": "who", "place": "where", "time": "when", "number": "what", "thing": "what"}
+_OWN_WORD = 0.45  # the least weight of a predicate that comes from the name itself
 _HARMLESS_ADJECTIVES = ("main", "primary", "exact", "listed", "known", "actual", "various", "different")
 _OPENINGS = (
     *("tell me", "can you tell me", "do you know", "please", "i want to know", "i would like to know"),
@@ -32,12 +33,25 @@ def _finite(predicate: Predicate, random: Random) -> str:
     return f"{inflect(verb, random.choice(('VBZ', 'VB', 'VBD')))} {rest}"
 
 
+def _wh_word(source: Side, target: Side, random: Random) -> str:
+    """Things that act are also asked for with "who", and things that others are in with "where"."""
+    if target.category == "thing" and random.random() < 0.4:
+        if any(verb != "be" and weight >= _OWN_WORD for (verb, _), weight in target.predicates.items()):
+            return "who"
+        if any(
+            rest.endswith(("in", "at")) and weight >= _OWN_WORD
+            for (_, rest), weight in source.predicates.items()
+        ):
+            return "where"
+    return _WH_WORDS[target.category]
+
+
 def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
     kind = _any_number(target.kinds.pick(random), random)
     if random.random() < 0.06:  # one noun may qualify another
         kind = f"{target.kinds.pick(random)} {kind}"
     which = f"{random.choice(('which', 'which', 'what'))} {kind}"
-    bare = _WH_WORDS[target.category]
+    bare = _wh_word(source, target, random)
     slots = {
         "be": random.choice(_BE),
         "kind": kind,
@@ -164,7 +178,11 @@ ENGLISH = Language(
         "number": ("number", "value"),
         "thing": ("thing", "one", "item"),
     },
-    place_kinds={"town": ("city", "city", "town"), "region": ("region", "state", "province"), "country": ("country", "country", "nation")},
+    place_kinds={
+        "town": ("city", "city", "town"),
+        "region": ("region", "state", "province", "city", "town"),
+        "country": ("country", "country", "nation"),
+    },
     mention={"{x}": 10, "the {kind} {x}": 1.5, "{kind} {x}": 0.5, "the {x} {kind}": 0.25, "the {x}": 0.6},
     refer={
         "the {noun} {of} {x}": 5,
@@ -175,12 +193,12 @@ ENGLISH = Language(
         "{the} {kind} {doing} {x}": 3,
         "{x} {made} {kind}": 0.7,
         "{the} {kind} {that} {x} {done}": 1,
-        "{the} {kind} {x} {done}": 1,
+        "{the} {kind} {x} {done}": 1.5,
         "the {kind} {where} {x} {done}": 0.5,
         "{the} {kind} whose {role} {be} {x}": 0.4,
         "{the} {kind} with the {role} {x}": 0.4,
-        "{the} {kind} {of} {x}": 0.4,
-        "{x} s {kind}": 0.4,
+        "{telling}{the} {kind} {of} {x}": 0.4,
+        "{telling}{x} s {kind}": 0.4,
         "whoever {does} {x}": 0.1,
     },
     ask={
@@ -207,8 +225,8 @@ ENGLISH = Language(
         "{wh} {be} the {kind} {that} {x} {done}": 0.2,
         "which {noun} {be} {x} in": 0.3,
         "what kind of {noun} {be} {x}": 0.1,
-        "{placed}{which} {be} {x} in": 2,
-        "{placed}in {which} {be} {x}": 1.5,
+        "{telling}{placed}{which} {be} {x} in": 2,
+        "{telling}{placed}in {which} {be} {x}": 1.5,
         "{placed}where {be} {x}": 1.5,
         "{amount}how many {noun} does {x} have": 1,
         "{amount}how much {be} the {noun} of {x}": 0.5,

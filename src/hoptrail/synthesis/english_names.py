@@ -23,7 +23,11 @@ IDIOMS = {
     ("length", "duration"): ("how long is {x}",),
     ("weight", "mass"): ("how heavy is {x}", "how much does {x} weigh"),
     ("size", "area"): ("how big is {x}", "how large is {x}"),
-    ("type", "kind", "category", "class"): ("what kind of {own} is {x}", "what type of {own} is {x}", "what sort of {own} is {x}"),
+    ("type", "kind", "category", "class"): (
+        "what kind of {own} is {x}",
+        "what type of {own} is {x}",
+        "what sort of {own} is {x}",
+    ),
     ("population",): ("how many people live in {x}",),
     ("profession", "occupation", "job"): ("what does {x} do", "what does {x} do for a living"),
 }
@@ -124,7 +128,7 @@ def _read_words(
     elif not is_noun and verb and _is_verb(words, split, is_past, same_type, tail):
         end = 1 if split is None else split + 1
         rest = " ".join(words[1:end])
-        if is_past and (rest or len(words) == 1 and tail.category in ("number", "time")):
+        if is_past and (rest or (len(words) == 1 and tail.category in ("number", "time"))):
             head.predicates.add([("be", " ".join(words[:end]))], weight)
         if verb != "bear":
             _add_action(verb, rest, head, tail, weight)

@@ -47,9 +47,17 @@ class Generator:
         self._cumulative = list(accumulate(self._step_weights))
         self._onward: dict[int, Choices[int]] = {}
         self._names = names
-        self._entity_names = [name for each in self._arrivals for name in each.names if not name.isdigit()] or ["x"]
+        self._entity_names = [
+            name for each in self._arrivals for name in each.names if not name.isdigit()
+        ] or ["x"]
         self._drafters: Choices[Callable[[Writer], Draft]] = Choices(
-            {self._path: 64, self._shortcut: 8, self._conjunction: 10, self._no_relation: 9, self._unsupported: 9}
+            {
+                self._path: 64,
+                self._shortcut: 14,
+                self._conjunction: 12,
+                self._no_relation: 9,
+                self._unsupported: 9,
+            }
         )
 
     @property
@@ -108,8 +116,12 @@ class Generator:
             if step == back and not there_and_back and self._random.random() < 0.9:
                 break
             steps.append(step)
-        hops = [writer.hop(step) for step in steps]
-        if there_and_back and self._random.random() < 0.55 and not self._schema.relations[steps[0] >> 1].mutual:
+        hops = [writer.varied_hop(step, place == len(steps)) for place, step in enumerate(steps, 1)]
+        if (
+            there_and_back
+            and self._random.random() < 0.55
+            and not self._schema.relations[steps[0] >> 1].mutual
+        ):
             return [writer.hop_to_peers(steps[0]), *hops[2:]], (tuple(steps), False)
         return hops, (tuple(steps), True)
 
@@ -124,15 +136,22 @@ class Generator:
 
     def _shortcut(self, writer: Writer) -> Draft:
         """Two steps whose middle goes unsaid, where no one step joins their ends."""
-        hops, route = self._route(writer, 2)
-        if len(hops) < 2 or self._has_direct_step(*route[0]):
+        hops, route = self._route(writer, self._random.choice((2, 2, 3)))
+        if len(hops) < max(2, len(route[0])) or self._has_direct_step(*route[0][-2:]):
             raise Unwritable
-        (start, middle), (middle_again, end) = hops
+        *before, (start, middle), (middle_again, end) = hops
         if start.category == "place" and end.category == "person":  # "who works in Leeds?"
-            text = writer.question([(replace(middle_again, kinds=start.kinds), end)], _ENTITIES[0])
-        elif end.category != "number" and end.own_kinds:  # "which city does she work in?"
+            text = writer.question([*before, (replace(middle_again, kinds=start.kinds), end)], _ENTITIES[0])
+        elif (
+            end.category != "number"
+            and end.has_telling_kind
+            and self._random.random() < (1 if end.category == "place" else 0.5)
+        ):
+            # "which city does she work in?"
             hop = replace(start, nouns=Choices()), replace(end, predicates=middle.predicates)
-            text = writer.question([hop], _ENTITIES[0], kind=end.own_kinds.pick(self._random))
+            text = writer.question(
+                [*before, hop], _ENTITIES[0], kind=(end.own_kinds or end.kinds).pick(self._random)
+            )
         else:
             raise Unwritable
         return text, Verdict.PATH, [route]
@@ -160,6 +179,7 @@ class Generator:
                 [route, route],
             )
         appended = []
+        hops = [writer.loose_hop(last)]
         for entity, step in zip(_ENTITIES[1:], others, strict=False):
             if self._random.random() < 0.55:
                 sought = writer.question([writer.hop(step)], entity, language.restrict, sought=sought)
@@ -167,7 +187,7 @@ class Generator:
                 appended.append((entity, step))
         text = writer.question(hops, _ENTITIES[0], kind=sought)
         for entity, step in appended:
-            text = writer.question([writer.hop(step)], entity, language.append, question=text)
+            text = writer.question([writer.loose_hop(step)], entity, language.append, question=text)
         return text, Verdict.PATH, [route, *(((step,), True) for step in others)]
 
     def _no_relation(self, writer: Writer) -> Draft:
@@ -187,7 +207,9 @@ class Generator:
         source, target = writer.hop(step)
         dated = (other for other in self._schema.companions(step) if self._arrivals[other].category == "time")
         verbs = {verb for other in dated for verb in writer.hop(other)[0].predicates}
-        predicates = Choices({verb: weight for verb, weight in source.predicates.items() if verb not in verbs})
+        predicates = Choices(
+            {verb: weight for verb, weight in source.predicates.items() if verb not in verbs}
+        )
         hop = replace(source, predicates=predicates), replace(target, category="time")
         return writer.question([hop], _ENTITIES[0], writer.language.ask_time)
 

@@ -43,6 +43,8 @@ class Side:
     """Whole noun phrases for this end, likewise."""
     own_kinds: Choices[str] = field(default_factory=Choices)
     """The kinds that tell this end from any other type."""
+    has_telling_kind: bool = True
+    """Whether the kind alone says which step is meant; frames that rely on that hold {telling}."""
     category: Category = "thing"
 
 

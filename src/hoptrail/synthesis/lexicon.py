@@ -4,7 +4,6 @@ It supplies the near words, type names and stray words of practice questions, so
 """
 
 import logging
-import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any
@@ -24,7 +23,24 @@ _FUNCTION_WORDS = {
     *("all", "any", "both", "can", "each", "few", "have", "her", "here", "him", "his", "how", "its", "many"),
     *("may", "more", "most", "much", "must", "none", "other", "our", "own", "same", "she", "some", "such"),
     *("that", "their", "them", "then", "there", "these", "they", "this", "those", "what", "when", "where"),
-    *("which", "who", "whom", "whose", "why", "will", "you", "your", "one", "last", "first", "name", "list", "type", "kind", "sort"),
+    *(
+        "which",
+        "who",
+        "whom",
+        "whose",
+        "why",
+        "will",
+        "you",
+        "your",
+        "one",
+        "last",
+        "first",
+        "name",
+        "list",
+        "type",
+        "kind",
+        "sort",
+    ),
 }
 
 

@@ -1,6 +1,7 @@
 """For one language, the ways to speak of each end of each relation."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -54,14 +55,18 @@ class Phrasebook:
         types = [each.meaning for each in arrivals if each.meaning is not None]
         known = np.vstack([self._meanings, *types, self._term_vectors])
         self.foreign_nouns = self._unused(_far_words(self._nouns, self._noun_vectors, known))
-        self.foreign_verbs = self._unused(_far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known))
+        self.foreign_verbs = self._unused(
+            _far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known)
+        )
         in_use = {idiom for side in self._sides for idiom in side.idioms}
-        self.foreign_idioms = [idiom for idiom in language.idioms if idiom not in in_use and "{own}" not in idiom]
+        self.foreign_idioms = [
+            idiom for idiom in language.idioms if idiom not in in_use and "{own}" not in idiom
+        ]
         self.foreign_relations = [
             name
             for group in language.usual_relations
-            if (lexicon.meanings(group) @ known.T).max() < _SAME
-            for name in self._unused(list(group))
+            if (lexicon.meanings(group) @ known.T).max() < _SAME and len(self._unused(group)) == len(group)
+            for name in group
         ]
         self.light_verbs = self._verbs[:_LIGHT_VERBS]
 
@@ -76,11 +81,12 @@ class Phrasebook:
         shares = (self._schema.companions(step).get(step ^ 1, 0) for step in (forward, back))
         return both_people or max(shares) >= _SAME_TYPE_SHARE
 
-    def _unused(self, words: list[str]) -> list[str]:
+    def _unused(self, phrases: Sequence[str]) -> list[str]:
+        """Those that share no first word, and no Chinese character, with the way this graph is spoken of."""
         used = {kind for side in self._sides for kind in side.kinds}
         used.update(verb for side in self._sides for verb, _ in side.predicates)
-        characters = {character for relation in self._schema.relations for character in HAN.findall(relation.names[0])}
-        return [word for word in words if word not in used and characters.isdisjoint(word)]
+        characters = {each for relation in self._schema.relations for each in HAN.findall(relation.names[0])}
+        return [each for each in phrases if each.split()[0] not in used and characters.isdisjoint(each)]
 
     def _read(self, relation: int) -> tuple[Side, Side]:
         tail, head = (Side(category=self._arrivals[2 * relation + end].category) for end in (0, 1))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cache
 from random import Random
 
-from hoptrail.synthesis.language import Choices, Frames, Side
+from hoptrail.synthesis.language import Choices, Frames, Predicate, Side
 from hoptrail.synthesis.phrasebook import Phrasebook
 from hoptrail.words import split_words
 
@@ -14,6 +14,7 @@ Hop = tuple[Side, Side]
 """The end that a step leaves, and the end that it arrives at."""
 
 _IDIOM_SHARE = 0.35
+_ANY_KIND_SHARE = 0.35
 _KIND_SLOTS = {"wh", "which", "phrase"}
 
 
@@ -35,6 +36,27 @@ class Writer:
     def hop(self, step: int) -> Hop:
         return self.phrasebook.arrival(step ^ 1), self.phrasebook.arrival(step)
 
+    def varied_hop(self, step: int, is_last: bool) -> Hop:
+        """`hop`, at times with any noun for its end: a graph seldom says what its types are called."""
+        source, target = self.hop(step)
+        is_guessed = not target.nouns and target.category == "thing"
+        # What is asked for is not shrugged off so easily as what lies on the way.
+        if self.random.random() > _ANY_KIND_SHARE * (1 if is_guessed else 0.2) * (
+            0.3 * is_guessed if is_last else 1
+        ):
+            return source, target
+        vague = self.language.vague_predicates
+        source, target = (
+            replace(
+                side,
+                predicates=Choices(
+                    {each: weight for each, weight in side.predicates.items() if each not in vague}
+                ),
+            )
+            for side in (source, target)
+        )
+        return source, replace(target, kinds=Choices({self.stray_noun(): 1.0}), has_telling_kind=False)
+
     def hop_to_peers(self, step: int) -> Hop:
         """`step` and its way back as one hop: to the others that have the same thing."""
         start, middle = self.hop(step)
@@ -44,7 +66,7 @@ class Writer:
     def foreign_hop(self, like: Hop) -> Hop:
         """A hop in words that no relation of the graph has."""
         category = self.random.choice(("thing", "thing", "person", "person", "number", "time", "place"))
-        source, target = Side(kinds=like[0].kinds), Side(category=category)  # type: ignore[arg-type]
+        source, target = Side(kinds=Choices(like[0].kinds)), Side(category=category)  # type: ignore[arg-type]
         chance = self.random.random()
         if chance < 0.15 and self.phrasebook.foreign_relations:
             name = self.random.choice(self.phrasebook.foreign_relations)
@@ -59,16 +81,28 @@ class Writer:
             verb = self.random.choice(self.phrasebook.foreign_verbs or [self.stray_noun()])
             target.kinds.add(self.language.vague_kinds[target.category])
             for side in (source, target):
-                side.predicates.add(self.language.predicates(verb, self.random.choice(self.language.prepositions)))
+                side.predicates.add(
+                    self.language.predicates(verb, self.random.choice(self.language.prepositions))
+                )
         return source, target
 
     def with_light_verb(self, step: int) -> Hop:
         """Where the noun says what is asked, the verb hardly matters: "which language does it use?"."""
         source, target = self.hop(step)
-        if not (target.nouns and self.phrasebook.light_verbs) or self.phrasebook.is_same_type(step >> 1):
+        if not target.nouns or self.phrasebook.is_same_type(step >> 1):
             return source, target
-        verb = self.random.choice(self.phrasebook.light_verbs), self.random.choice(self.language.prepositions)
-        return replace(source, predicates=Choices({verb: 1.0})), replace(target, kinds=target.nouns)
+        return replace(source, predicates=self._light_verb()), replace(target, kinds=target.nouns)
+
+    def loose_hop(self, step: int) -> Hop:
+        """`hop`, at times with any common verb: among several entities, their types say how they are joined."""
+        source, target = self.hop(step)
+        if self.random.random() > 0.2 or self.phrasebook.is_same_type(step >> 1):
+            return source, target
+        return source, replace(target, predicates=self._light_verb())
+
+    def _light_verb(self) -> Choices[Predicate]:
+        verb = self.random.choice(self.phrasebook.light_verbs or [self.stray_noun()])
+        return Choices({(verb, self.random.choice(self.language.prepositions)): 1.0})
 
     def stray_noun(self) -> str:
         return self.random.choice(self.phrasebook.foreign_nouns or ["x"])
@@ -90,7 +124,9 @@ class Writer:
         if "kind" in given:
             # The noun carries part of the meaning here, so a frame without it will not do.
             slots["wh"] = slots["which"]
-            frames = frames or {frame: weight for frame, weight in self.language.ask.items() if _slots_of(frame) & _KIND_SLOTS}
+            frames = frames or {
+                frame: weight for frame, weight in self.language.ask.items() if _slots_of(frame) & _KIND_SLOTS
+            }
             slots.pop("where", None)
         has_only_idioms = bool(target.phrases and target.idioms)
         if frames is None and target.idioms and (has_only_idioms or self.random.random() < _IDIOM_SHARE):
@@ -110,7 +146,8 @@ class Writer:
         return Choices(usable).pick(self.random).format_map(slots)
 
     def _slots(self, hop: Hop, inner: str) -> dict[str, str]:
-        return self.language.slots(*hop, self.random) | {"x": inner, "own": hop[0].kinds.pick(self.random)}
+        slots = self.language.slots(*hop, self.random) | {"x": inner, "own": hop[0].kinds.pick(self.random)}
+        return slots | {"telling": ""} if hop[1].has_telling_kind else slots
 
     def _refer(self, hop: Hop, slots: Mapping[str, str]) -> str:
         return self.fill(hop[1].phrases or self.language.refer, slots)

@@ -90,7 +90,9 @@ class LessonSet:
         tokens = self._starts[wordings, None] + np.minimum(np.arange(lengths.max()), lengths[:, None] - 1)
         states = torch.nn.functional.embedding(torch.from_numpy(tokens), self.states).float()
         # People use words that practice lacks. A word blended with a random one stands in for them.
-        blurred = torch.from_numpy(np.flatnonzero((random.random(tokens.shape) < _BLURRED_SHARE) & self._is_word[tokens]))
+        blurred = torch.from_numpy(
+            np.flatnonzero((random.random(tokens.shape) < _BLURRED_SHARE) & self._is_word[tokens])
+        )
         others = self.states[random.choice(self._rare_tokens, len(blurred))].float()
         shares = torch.from_numpy(random.uniform(0.1, _MOST_BLUR, (len(blurred), 1))).float()
         flat = states.flatten(0, 1)

@@ -2,12 +2,8 @@
 
 import hashlib
 import logging
-import math
-import os
-import re
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 

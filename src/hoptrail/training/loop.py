@@ -1,6 +1,7 @@
 """The training loop, for any model."""
 
 from collections.abc import Callable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 import torch
@@ -27,7 +28,7 @@ def fit(
         optimizer, lambda step: min((step + 1) / warm_up, 1 - step / steps)
     )
     model.train()
-    for _, batch in zip(track(range(steps), description), batches, strict=False):
+    for batch in track(islice(batches, steps), description, steps):
         optimizer.zero_grad()
         loss_of(batch).backward()
         torch.nn.utils.clip_grad_norm_(model.parameters(), 1.0, foreach=True)

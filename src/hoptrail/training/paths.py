@@ -41,6 +41,7 @@ log = logging.getLogger(__name__)
 _PRACTICE_WEIGHTS = "practice.safetensors"
 _SMOOTHING = 0.01
 _PRACTICE_FOR_A_RELATION = 3000
+_REHEARSED = 12_000
 _REHEARSED_SHARE = 0.4
 _EPOCHS_OF_MANY_WORDINGS = 6
 
@@ -65,7 +66,14 @@ def teach(
     trainer = _Trainer(graph, encoder, settings, seed)
 
     relations = graph.schema.relations
-    recipe = (version("hoptrail"), source.name, seed, replace(settings, example_steps=0), list(map(name_key, relations)), practice)
+    recipe = (
+        version("hoptrail"),
+        source.name,
+        seed,
+        replace(settings, example_steps=0),
+        list(map(name_key, relations)),
+        practice,
+    )
     digest = hashlib.sha256(repr(recipe).encode()).hexdigest()
     if previous and orjson.loads((previous / "model.json").read_bytes()).get("practice") == digest:
         safetensors.torch.load_model(trainer.model, previous / _PRACTICE_WEIGHTS)
@@ -115,7 +123,7 @@ class _Trainer:
         self._encoder, self._settings, self._seed = encoder, settings, seed
         self._overlap = NameOverlap(graph.schema.relations)
         self._vectors = torch.from_numpy(name_vectors(encoder, graph.schema.relations, {}))
-        self.model = PathsModel(self._vectors.shape[1], settings.width, settings.dropout)
+        self.model = PathsModel(self._vectors.shape[1], settings.width)
 
     def practise(self, practice: list[Lesson]) -> None:
         data = LessonSet(practice, self._encoder, self._overlap)
@@ -126,7 +134,7 @@ class _Trainer:
     def learn(self, lessons: list[Lesson], practice: list[Lesson]) -> None:
         """Some practice is rehearsed, so that what the examples leave out is not forgotten."""
         wordings = {lesson.wording for lesson in lessons}
-        rehearsed = [lesson for lesson in practice[: len(practice) // 2] if lesson.wording not in wordings]
+        rehearsed = [lesson for lesson in practice[:_REHEARSED] if lesson.wording not in wordings]
         weight = min(len(rehearsed) * (1 - _REHEARSED_SHARE) / _REHEARSED_SHARE / len(lessons), 60)
         weights = np.repeat([max(weight, 1), 1], [len(lessons), len(rehearsed)])
         needed = _EPOCHS_OF_MANY_WORDINGS * len(wordings) / (1 - _REHEARSED_SHARE) / self._settings.batch_size
@@ -147,7 +155,9 @@ class _Trainer:
         last, may_return = batch.routes[..., MAX_STEPS], batch.routes[..., MAX_STEPS + 1]
         places = torch.arange(MAX_STEPS)
         slots = (last * (last + 1) // 2)[..., None] + places
-        chosen = steps.flatten(1).gather(1, (slots * steps.shape[2] + batch.routes[..., :MAX_STEPS]).flatten(1))
+        chosen = steps.flatten(1).gather(
+            1, (slots * steps.shape[2] + batch.routes[..., :MAX_STEPS]).flatten(1)
+        )
         chosen = (1 - _SMOOTHING) * chosen + _SMOOTHING * steps.mean(dim=2).gather(1, slots.flatten(1))
         chosen = chosen.view_as(slots) * (places <= last[..., None])
         routes = chosen.sum(dim=2) + lengths.gather(1, last) + comes_back.gather(1, may_return)

@@ -2,43 +2,42 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from typing import Any
 
 from hoptrail.errors import HoptrailError
+
+_MOST = {"width": 1024, "learning_rate": 1, "batch_size": 4096, "practice": 300_000}
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     encoder_layers: int = 2
     width: int = 96
-    dropout: float = 0.15
-    learning_rate: float = 0.004
+    learning_rate: float = 0.003
     batch_size: int = 64
-    practice: int = 24_000
+    practice: int = 32_000
     """Questions generated from the graph; fewer for a graph of few relations."""
-    practice_epochs: float = 5.0
+    practice_epochs: float = 5.5
     example_steps: int = 900
     """Batches of the user's examples; more where there are many different wordings."""
 
     @classmethod
     def parse(cls, values: Mapping[str, object]) -> "Settings":
-        types = {field.name: type(field.default) for field in fields(cls)}
+        types: dict[str, Any] = {field.name: type(field.default) for field in fields(cls)}
         parsed = {}
         for name, value in values.items():
             if name not in types:
                 raise HoptrailError(f"There is no setting {name!r}; the settings are {', '.join(types)}.")
             try:
-                parsed[name] = number = types[name](str(value))  # type: ignore[call-arg]
-                is_valid = 0 <= number < 1 if name == "dropout" else 0 < number < 1e7  # type: ignore[operator]
+                parsed[name] = number = types[name](str(value))
             except ValueError:
-                is_valid = False
-            if not is_valid:
-                wanted = (
-                    "from 0 to below 1"
-                    if name == "dropout"
-                    else "a positive " + ("whole number" if types[name] is int else "number")
+                number = 0
+            if not 0 < number <= _MOST.get(name, 10**6):
+                kind = "whole number" if types[name] is int else "number"
+                raise HoptrailError(
+                    f"The setting {name} must be a {kind} above 0 and up to {_MOST.get(name, 10**6):,}, not {value!r}."
                 )
-                raise HoptrailError(f"The setting {name} must be {wanted}, not {value!r}.")
-        return cls(**parsed)  # type: ignore[arg-type]
+        return cls(**parsed)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,139 @@
+"""Hits@1 on the test files, with default settings: python benchmarks/accuracy.py [CASE...]
+
+Finished cases are kept in benchmarks/out and not run again; delete that folder to start afresh.
+"""
+
+import json
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import cache
+from pathlib import Path
+
+import data
+
+import hoptrail
+from hoptrail.formats.facts import read_facts
+from hoptrail.formats.questions import Example
+
+
+def untrained(name: str) -> hoptrail.KnowledgeBase:
+    path = data.OUT / f"{name}.kb"
+    if not (path / "hoptrail.json").exists():
+        facts, labels = data.graph_files(name)
+        hoptrail.build(facts, path, labels=labels)
+    return hoptrail.open(path)
+
+
+def trained(name: str, examples: Callable[[], list[Example]], tag: str = "trained") -> hoptrail.KnowledgeBase:
+    path = data.OUT / f"{name}-{tag}.kb"
+    if not path.exists():
+        shutil.copytree(untrained(name).path, path)
+    kb = hoptrail.open(path)
+    if not kb.info()["models"]["paths"]["examples"]:
+        kb.train(examples())
+    return kb
+
+
+Case = tuple[hoptrail.KnowledgeBase, list[Example]]
+
+
+def metaqa_trained(vary: Callable[[list[Example]], list[Example]]) -> Case:
+    return trained("metaqa", lambda: data.metaqa("dev")), vary(data.metaqa("test"))
+
+
+def metaqa_new_wordings() -> Case:
+    held_out = data.held_out_wordings()
+    kb = trained(
+        "metaqa",
+        lambda: [each for each in data.metaqa("dev") if data.wording(each) not in held_out],
+        "wordings",
+    )
+    return kb, data.unbracketed([each for each in data.metaqa("test") if data.wording(each) in held_out])
+
+
+def with_examples(name: str) -> Case:
+    return trained(name, lambda: data.questions(name, "train")), data.questions(name, "test")
+
+
+def without_examples(name: str, split: str = "test") -> Case:
+    return untrained(name), data.questions(name, split)
+
+
+CASES: dict[str, Callable[[], Case]] = {
+    "metaqa:none": lambda: (untrained("metaqa"), data.unbracketed(data.metaqa("test"))),
+    "metaqa:brackets": lambda: metaqa_trained(list),
+    "metaqa:lower": lambda: metaqa_trained(lambda examples: data.unbracketed(examples, lower=True)),
+    "metaqa:typos": lambda: metaqa_trained(lambda examples: data.unbracketed(data.mistyped(examples))),
+    "metaqa:wordings": metaqa_new_wordings,
+    "metaqa:300": lambda: (
+        trained("metaqa", lambda: data.unbracketed(data.sample(data.metaqa("dev"), 300)), "300"),
+        data.unbracketed(data.metaqa("test")),
+    ),
+    **{
+        f"{name}:trained": lambda name=name: with_examples(name)
+        for name in ("wc2014", "pathquestion", "mooccube", "nlpcc2016")
+    },
+    **{
+        f"{name}:none": lambda name=name: without_examples(name)
+        for name in ("wc2014", "pathquestion", "mooccube", "nlpcc2016", *data.EVERYDAY)
+    },
+    "fb15k-237:none": lambda: without_examples("fb15k-237", "questions"),
+}
+
+
+@cache
+def stated_facts(name: str) -> set[tuple[str, str, str]]:
+    return set(read_facts(data.graph_files(name)[0]).select("head", "relation", "tail").iter_rows())
+
+
+def is_proved(result: hoptrail.Result, answer: hoptrail.Answer, facts: set[tuple[str, str, str]]) -> bool:
+    """Whether the evidence is stated facts that chain from each linked entity in turn to the answer."""
+
+    def follow(at: str, evidence: list[tuple[str, str, str]], starts: list[str]) -> bool:
+        if not evidence or at not in (evidence[0][0], evidence[0][2]):
+            return False
+        (head, _, tail), *rest = evidence
+        at = tail if at == head else head
+        chain_ends = at == answer.id and (follow(starts[0], rest, starts[1:]) if starts else not rest)
+        return chain_ends or follow(at, rest, starts)
+
+    first, *others = (entity.id for entity in result.entities)
+    return facts.issuperset(answer.evidence) and follow(first, answer.evidence, others)
+
+
+def measure(case: str) -> dict:
+    began = time.perf_counter()
+    kb, examples = CASES[case]()
+    counts = {"answers": 0, "proved": 0, "seconds_to_prepare": round(time.perf_counter() - began)}
+    facts = stated_facts(case.partition(":")[0])
+
+    for result in kb.ask_each(example.question for example in examples[:: 1 + len(examples) // 5000]):
+        counts["answers"] += len(result.answers)
+        counts["proved"] += sum(is_proved(result, answer, facts) for answer in result.answers)
+    return asdict(kb.evaluate(examples)) | counts
+
+
+def report(case: str, scores: dict) -> str:
+    shares = " ".join(
+        f"{name} {100 * scores[name]:.1f}"
+        for name in ("hits_at_1", "f1", "unknown", "linking", "refused")
+        if scores[name] is not None
+    )
+    types = ", ".join(
+        f"{name} {100 * own['hits_at_1']:.2f}"
+        for name, own in scores["by_type"].items()
+        if own["hits_at_1"] is not None
+    )
+    return f"{case}: {shares} | {types} | evidence {scores['proved']}/{scores['answers']}"
+
+
+if __name__ == "__main__":
+    data.OUT.mkdir(exist_ok=True)
+    for case in sys.argv[1:] or CASES:
+        saved = Path(data.OUT, case.replace(":", "-") + ".json")
+        if not saved.exists():
+            saved.write_text(json.dumps(measure(case)))
+        print(report(case, json.loads(saved.read_text())), flush=True)

@@ -1,0 +1,60 @@
+"""Default settings and the real encoders, which are downloaded on first use."""
+
+import pytest
+
+import hoptrail
+from hoptrail.demo import FACTS, QUESTIONS
+
+
+def labels(result):
+    return sorted(answer.label for answer in result.answers)
+
+
+def test_the_demo_questions(demo):
+    assert [labels(demo.ask(question)) for question in QUESTIONS] == [
+        ["Mary Shelley"],
+        ["Aracataca"],
+        ["Pride and Prejudice", "Sense and Sensibility"],
+        ["Russia"],
+        ["A Tale of Two Cities", "Great Expectations", "Oliver Twist"],
+        ["Nineteen Eighty-Four"],
+        [],
+    ]
+
+
+def test_evidence_is_stated_where_it_says(demo):
+    lines = FACTS.read_text("utf-8").splitlines()
+    answers = [answer for result in demo.ask_many(QUESTIONS) for answer in result.answers]
+    cited = [pair for answer in answers for pair in zip(answer.evidence, answer.sources, strict=True)]
+    assert len(cited) > 10
+    assert all("\t".join(fact) == lines[row - 1] for fact, (_, row) in cited)
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "who wrote The Zorblax Chronicles?",
+        "what did Sebastian Orwell write?",
+        "what is the weight of Mansfield Park?",
+        "who is Jane Austen married to?",
+        "how many novels did Jane Austen write?",
+        "did Jane Austen write Mansfield Park?",
+        "which novels did Charles Dickens write after 1850?",
+        "what was the first novel by Leo Tolstoy?",
+        "where was Mark Twain born?",
+    ],
+)
+def test_what_the_graph_cannot_answer(demo, question):
+    assert demo.ask(question).status == "unknown"
+
+
+def test_a_chinese_graph_gets_a_multilingual_encoder(tmp_path):
+    poems = {"静夜思": "李白", "将进酒": "李白", "春望": "杜甫", "水调歌头": "苏轼", "声声慢": "李清照"}
+    dynasties = {"李白": "唐朝", "杜甫": "唐朝", "苏轼": "宋朝", "李清照": "宋朝"}
+    rows = [f"{poem},作者,{poet}" for poem, poet in poems.items()]
+    rows += [f"{poet},朝代,{dynasty}" for poet, dynasty in dynasties.items()]
+    (tmp_path / "诗.csv").write_text("\n".join(rows), "utf-8")
+    kb = hoptrail.build(tmp_path / "诗.csv", tmp_path / "kb")
+    assert "multilingual" in kb.info()["models"]["paths"]["encoder"]
+    questions = ["《静夜思》的作者是谁？", "水调歌头的作者是哪个朝代的？", "李白写了哪些诗"]
+    assert list(map(labels, kb.ask_many(questions))) == [["李白"], ["宋朝"], ["将进酒", "静夜思"]]
