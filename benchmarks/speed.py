@@ -61,9 +61,7 @@ def warm() -> None:
             stock, _ = latency(
                 lambda question, model=model, tokens=tokens: model(**tokens[question]), questions
             )
-        print(
-            f"warm ask, {kb.path.name}: median {median:.2f} ms, p99 {slowest:.2f} ms; stock torch {stock:.2f} ms"
-        )
+        print(f"warm ask, {kb.path.name}: {median:.2f} ms, p99 {slowest:.2f} ms; stock torch {stock:.2f} ms")
 
 
 def batch() -> None:
@@ -97,7 +95,7 @@ def learning() -> None:
 
 
 def large() -> None:
-    """MetaQA's graph within 3 million more facts, whose tails follow a power law. The model is not trained again."""
+    """MetaQA's graph and model, with 3 million more facts whose tails follow a power law."""
     kb, questions = metaqa()
     chance, relations = random.Random(0), [relation["id"] for relation in kb.info()["relations"]][:3]
     with tempfile.TemporaryDirectory() as folder:

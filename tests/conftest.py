@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import hoptrail
-from hoptrail.folder import part_folder, read_manifest
+from hoptrail.folder import read_manifest
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.names import Names
 
@@ -47,7 +47,7 @@ def index(tmp_path_factory):
             (folder / name).write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
         root = folder / "kb"
         hoptrail.build(folder / "facts.tsv", root, labels=folder / "labels.tsv", train=False, **options)
-        return Names(Graph([part_folder(root, name) for name in read_manifest(root).segments]))
+        return Names(Graph(read_manifest(root).segment_folders(root)))
 
     return make
 

@@ -70,6 +70,8 @@ def test_answers_with_no_examples(staff, question, expected):
         ("how many people work in Heron?", "unsupported"),
         ("Heron的经理是谁", "unsupported"),
         ("who " * 200, "limit"),
+        ("Heron " + "ﷺ" * 400, "limit"),
+        ("who works in Heron 2?", "unknown_name"),
     ],
 )
 def test_unknown_and_why(staff, question, cause):
@@ -161,3 +163,23 @@ def test_any_graph_can_be_taught(tmp_path, quick, rows):
     (tmp_path / "f.tsv").write_text(rows, "utf-8")
     kb = hoptrail.build(tmp_path / "f.tsv", tmp_path / "kb", **quick)
     assert kb.ask(f"what about [{rows[0]}]?").cause not in ("unknown_name", "limit")
+
+
+def test_saved_examples_that_no_longer_fit_do_not_block_a_build(staff_file, tmp_path, quick, caplog):
+    example = {"question": "where is Heron?", "answers": ["Oslo"]}
+    hoptrail.build(staff_file, tmp_path / "kb", questions=example, **quick)
+    (tmp_path / "other.tsv").write_text("a\tr\tb\n")
+    assert hoptrail.build(tmp_path / "other.tsv", tmp_path / "kb").info()["models"]["paths"]["examples"] == 1
+    assert "1 of 1 examples are unused" in caplog.text
+
+
+def test_a_namesake_never_stands_in_for_the_entity_named(copy, staff_file, tmp_path):
+    rows = ["Ada Byron (senior)\tworks_in\tHeron", "Hana Mori (senior)\tage\t80", "Anna Karlsson\tage\t20"]
+    (tmp_path / "more.tsv").write_text("\n".join([*rows, "Anne Karlsson\tage\t21", "Karlsson\tage\t22"]))
+    kb = hoptrail.build([staff_file, tmp_path / "more.tsv"], copy.path, train=False)
+    assert kb.ask("what is the age of Hana Mori?").cause == "no_fact"
+    mistyped = kb.ask("what is the age of anni karlsson?")
+    assert (mistyped.cause, sorted(mistyped.suggestions)) == (
+        "unknown_name",
+        ["Anna Karlsson", "Anne Karlsson"],
+    )

@@ -6,7 +6,7 @@ from pathlib import Path
 import orjson
 
 from hoptrail.errors import HoptrailError
-from hoptrail.folder import Writer, part_folder
+from hoptrail.folder import DEFAULT_MODEL, Writer, part_folder
 from hoptrail.formats.facts import read_facts
 from hoptrail.formats.labels import read_labels
 from hoptrail.formats.questions import Example, read_examples
@@ -38,30 +38,22 @@ def write_graph(
 
 
 def write_model(writer: Writer, examples: Sequence[Example], choice: Choice, forget: bool) -> None:
-    """Train on `examples` and the saved ones, and save them all. A question asked again replaces its old answers."""
+    """Train on `examples` and the saved ones, and save them all. A question's new answers replace its old."""
     root, manifest = writer.root, writer.manifest
-    previous = part_folder(root, manifest.models["paths"]) if "paths" in manifest.models else None
+    previous = part_folder(root, manifest.models[DEFAULT_MODEL]) if DEFAULT_MODEL in manifest.models else None
     if previous:
         choice = choice.over(Choice(**orjson.loads((previous / "model.json").read_bytes())["choice"]))
-    Settings.parse(choice.settings)  # before the slow import
+    Settings.parse(choice.settings)  # so that a mistake shows before the slow import
     from hoptrail.training.paths import teach
 
-    saved = (
-        read_examples(part_folder(root, manifest.examples) / _EXAMPLES)
-        if manifest.examples and not forget
-        else []
-    )
-    asked_again = {example.question for example in examples}
-    examples = [*(example for example in saved if example.question not in asked_again), *examples]
+    saved = []
+    if manifest.examples and not forget:
+        saved = read_examples(part_folder(root, manifest.examples) / _EXAMPLES)
+    new = {example.question for example in examples}
+    examples = [*(example for example in saved if example.question not in new), *examples]
     folder = writer.new_part("model")
-    teach(
-        Names(Graph([part_folder(root, name) for name in manifest.segments])),
-        examples,
-        choice,
-        folder,
-        previous,
-    )
-    manifest.models["paths"], manifest.examples = folder.name, None
+    teach(Names(Graph(manifest.segment_folders(root))), examples, bool(new), choice, folder, previous)
+    manifest.models[DEFAULT_MODEL], manifest.examples = folder.name, None
     if examples:
         folder = writer.new_part("examples")
         records = ({"question": example.question, "answers": example.answers} for example in examples)

@@ -13,6 +13,7 @@ import orjson
 from hoptrail.errors import HoptrailError
 
 FORMAT = 1
+DEFAULT_MODEL = "paths"
 _MANIFEST = "hoptrail.json"
 _LOCK = "hoptrail.lock"
 _PARTS = "parts"
@@ -30,6 +31,9 @@ class Manifest:
     """Names of the files that the facts came from."""
     models: dict[str, str] = field(default_factory=dict)
     examples: str | None = None
+
+    def segment_folders(self, root: Path) -> list[Path]:
+        return [part_folder(root, name) for name in self.segments]
 
     def parts(self) -> set[str]:
         return {*self.segments, *self.models.values(), *filter(None, [self.examples])}

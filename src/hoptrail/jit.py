@@ -1,4 +1,7 @@
-"""Compiled kernels. They are plain Python too, which is quicker than loading numba for one small question."""
+"""Compiled kernels. They are plain Python too, which is quicker than loading numba for one small question.
+
+A kernel may call only kernels of its own module.
+"""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -16,7 +19,7 @@ _kernels: dict[str, list[Any]] = {}
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use, and keep the machine code for later processes. Kernels may call those of their module."""
+    """Compile on first use, and keep the machine code for later processes."""
     _kernels.setdefault(function.__module__, []).append(function)
 
     @wraps(function)

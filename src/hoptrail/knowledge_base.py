@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hoptrail.errors import HoptrailError
-from hoptrail.folder import Manifest, damaged, part_folder, read_manifest, writing
+from hoptrail.folder import DEFAULT_MODEL, Manifest, damaged, part_folder, read_manifest, writing
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.names import Names
@@ -23,7 +23,6 @@ if TYPE_CHECKING:
     from hoptrail.formats.questions import QuestionSource
 
 File = str | PathLike[str]
-DEFAULT_MODEL = "paths"
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,7 +43,7 @@ class KnowledgeBase:
         return f"<KnowledgeBase {str(self.path)!r}: {self._state.names.graph.fact_count:,} facts>"
 
     def ask(self, question: str, *, top: int = 10, model: str = DEFAULT_MODEL) -> Result:
-        """The first `top` answers, or all for 0. A question that cannot be answered is `unknown`, not an error."""
+        """The first `top` answers, or all for 0. What cannot be answered is `unknown`, not an error."""
         return self._answerer(model, top).answer([_checked(question)], top)[0]
 
     def ask_many(
@@ -102,10 +101,8 @@ class KnowledgeBase:
     def info(self) -> dict[str, Any]:
         """What the KB holds."""
         state = self._state
-        graph, models = (
-            state.names.graph,
-            {DEFAULT_MODEL: state.answerer.reader.card} if state.answerer else {},
-        )
+        graph = state.names.graph
+        models = {DEFAULT_MODEL: state.answerer.reader.card} if state.answerer else {}
         values = sum(int(segment.kinds.astype(bool).sum()) for segment in graph.segments)
         return {
             "format": state.manifest.format,
@@ -169,7 +166,10 @@ def build(
         )
         if train:
             write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget=False)
-    return KnowledgeBase(path)
+    kb = KnowledgeBase(path)
+    if train:  # compile the kernels now, while the user is waiting anyway
+        kb.ask(f"[{kb._state.names.graph.identify(0)[0]}]")
+    return kb
 
 
 def open(path: File) -> KnowledgeBase:
@@ -189,9 +189,8 @@ def _paths(files: File | Iterable[File]) -> list[Path]:
 def _checked(question: str) -> str:
     if not isinstance(question, str):
         raise HoptrailError(f"A question must be text, not {type(question).__name__}.")
-    return question.encode(
-        errors="replace"
-    ).decode()  # undecodable bytes from a terminal arrive as surrogates
+    # Undecodable bytes from a terminal arrive as surrogates, which JSON cannot hold.
+    return question.encode(errors="replace").decode()
 
 
 def _check_model(model: str) -> None:
@@ -202,7 +201,7 @@ def _check_model(model: str) -> None:
 def _load(root: Path) -> _State:
     manifest = read_manifest(root)
     try:
-        names = Names(Graph([part_folder(root, name) for name in manifest.segments]))
+        names = Names(Graph(manifest.segment_folders(root)))
         model = manifest.models.get(DEFAULT_MODEL)
         reader = Reader(part_folder(root, model), names.graph.schema) if model else None
     except Exception as error:  # ONNX Runtime and tokenizers raise plain Exception for a bad file

@@ -17,6 +17,7 @@ _WORD = re.compile(
     r"[A-Za-z]++(?![^ _])|"  # the usual case, for speed
     rf"[{_HAN}]|(?:(?<![^\s(\[])-(?=\d))?(?:[^\W_{_HAN}]|[\u0300-\u036f]|(?<=\d)[.,:/-](?=\d))+|[^\w\s]"
 )
+_SPACE_BESIDE_HAN = re.compile(f" (?=[{_HAN}])|(?<=[{_HAN}]) ")
 _THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})")
 # Unicode does not decompose these, but people type them without the stroke or ligature.
@@ -59,4 +60,5 @@ def relation_words(name: str) -> list[str]:
 
 def join_words(words: Wording | list[str]) -> str:
     """Words as running text: spaced, but not beside Han characters."""
-    return re.sub(f" (?=[{_HAN}])|(?<=[{_HAN}]) ", "", " ".join(words))
+    text = " ".join(words)
+    return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)

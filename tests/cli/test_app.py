@@ -90,3 +90,16 @@ def test_ask_needs_no_torch_cache_or_network(staff, tmp_path, monkeypatch):
     assert "onnxruntime" in imported
     assert not imported & {"torch", "transformers", "huggingface_hub", "polars"}
     assert not (tmp_path / "empty").exists()
+
+
+def test_processes_and_the_interpreter_give_the_same_results(run, staff, tmp_path, monkeypatch):
+    monkeypatch.setattr("hoptrail.cli.batch.QUESTIONS_FOR_A_PROCESS", 1)
+    monkeypatch.setattr("hoptrail.cli.batch.CORES", 2)
+    questions = [
+        "who works in Heron and reports to Ada Byron?",
+        "how old is Dev Patle",
+        "where is Merlin based?",
+    ]
+    (tmp_path / "q.txt").write_text("\n".join(questions * 100))
+    one_by_one = "".join(run("ask", staff.path, question, "--json")[1] for question in questions)
+    assert run("ask", staff.path, "--file", tmp_path / "q.txt", "--json")[1] == one_by_one * 100

@@ -2,10 +2,12 @@
 
 from itertools import product
 
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from hoptrail.graph.kernels import connecting_steps, offered_steps
+from hoptrail.jit import interpreting
 from hoptrail.retrieval.execute import execute
 from hoptrail.retrieval.reading import Branch, Reading
 
@@ -13,6 +15,12 @@ nodes = st.sampled_from("abcdef")
 graphs = st.lists(
     st.tuples(nodes, st.sampled_from(["likes", "owns", "spouse"]), nodes), min_size=1, max_size=18
 )
+
+
+@pytest.fixture(params=[False, True], ids=["compiled", "interpreted"])
+def either_mode(request):
+    with interpreting(request.param):
+        yield
 
 
 def reach(facts, graph, start, steps, may_return):
@@ -27,6 +35,7 @@ def reach(facts, graph, start, steps, may_return):
     return reached
 
 
+@pytest.mark.usefixtures("either_mode")
 @given(facts=graphs, data=st.data())
 def test_answers_and_evidence(index, facts, data):
     graph = index(facts).graph
@@ -78,3 +87,11 @@ def test_the_work_limit_is_reported(index):
     graph = index([("hub", "r", f"n{number}") for number in range(50)]).graph
     cut, whole = (execute(graph, Reading((Branch(0, (0,)),)), limit) for limit in (20, 50))
     assert (len(cut.nodes), cut.truncated, len(whole.nodes), whole.truncated) == (20, True, 50, False)
+
+
+@pytest.mark.usefixtures("either_mode")
+def test_a_hub_is_walked_whole(index):
+    with interpreting(False):
+        graph = index([("hub", "r", f"n{number}") for number in range(12_000)]).graph
+    outcome = execute(graph, Reading((Branch(1, (1, 0), may_return=False),)))
+    assert (len(outcome.nodes), outcome.truncated) == (11_999, False)

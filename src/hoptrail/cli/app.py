@@ -16,8 +16,8 @@ from hoptrail.cli import render
 from hoptrail.cli.options import ManyValuesCommand, parse_settings
 from hoptrail.cli.prompt import prompt
 from hoptrail.errors import HoptrailError
+from hoptrail.folder import DEFAULT_MODEL
 from hoptrail.jit import interpreting
-from hoptrail.knowledge_base import DEFAULT_MODEL
 from hoptrail.progress import track
 from hoptrail.results import Result
 

@@ -1,4 +1,4 @@
-"""Results for people to read. Text from graphs and questions is shown as text, never obeyed by the terminal."""
+"""Results for people to read. Users' text is shown as text, never obeyed by the terminal."""
 
 import logging
 import re
@@ -62,16 +62,20 @@ def result(shown: Result, sources: bool = False, with_question: bool = False) ->
     if shown.suggestions:
         notes.append("Did you mean: " + ", ".join(f"[{name}]" for name in shown.suggestions))
     if shown.reading:
-        notes.append(
-            f"Read as: {shown.reading}" + (f"  (confidence {shown.confidence:.2f})" if shown.answers else "")
-        )
-    elif shown.alternatives:
+        confidence = f"  (confidence {shown.confidence:.2f})" if shown.answers else ""
+        notes.append(f"Read as: {shown.reading}{confidence}")
+    else:
         notes += [f"Perhaps: {alternative.reading}" for alternative in shown.alternatives]
     return "\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""])
 
 
 def _size(details: dict[str, Any]) -> str:
-    return f"{details['facts']:,} facts, {details['entities']:,} entities, {len(details['relations']):,} relations"
+    counts = {
+        "facts": details["facts"],
+        "entities": details["entities"],
+        "relations": len(details["relations"]),
+    }
+    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
 
 
 def _taught(card: dict[str, Any]) -> str:

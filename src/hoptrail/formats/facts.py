@@ -20,25 +20,13 @@ FACT_COLUMNS = pl.Schema(
 )
 
 _PARTS = ("head", "relation", "tail")
-_HEADINGS = (
-    ("head", "subject", "source", "from", "start", "src", "entity", "entity1", "node1", "s", "h")
-    + ("头实体", "主语", "实体", "实体1"),
-    (
-        "relation",
-        "predicate",
-        "relationship",
-        "property",
-        "attribute",
-        "rel",
-        "edge",
-        "type",
-        "label",
-        "p",
-        "r",
+_HEADINGS = tuple(
+    names.split()
+    for names in (
+        "head subject source from start src entity entity1 node1 s h 头实体 主语 实体 实体1",
+        "relation predicate relationship property attribute rel edge type label p r 关系 谓语 属性",
+        "tail object target to end dst value entity2 node2 o t 尾实体 宾语 值 属性值 实体2",
     )
-    + ("关系", "谓语", "属性"),
-    ("tail", "object", "target", "to", "end", "dst", "value", "entity2", "node2", "o", "t")
-    + ("尾实体", "宾语", "值", "属性值", "实体2"),
 )
 _WEIGHT = "weight"
 _ROWS_ABOVE_HEADER = 10

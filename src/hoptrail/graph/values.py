@@ -82,7 +82,7 @@ def classify_tails(
 
 
 def _points_at_entities(relation: str, name: str, known: float, numeric: float) -> bool:
-    """`known` is the share of its distinct tails that are ids of entities; `numeric`, that look like values."""
+    """Of its distinct tails, the share `known` are ids of entities, and `numeric` look like values."""
     words = relation_words(name)
     if _KEY_WORDS.intersection(relation_words(relation)[-1:]):
         return known > 0

@@ -18,11 +18,12 @@ from hoptrail.words import split_words
 MAX_MENTIONS = 4
 
 # Costs are in nats, like the phrasing costs that they are set against.
+PART_OF_A_NAME = 2.0
 _MATCH_COST = {EXACT: 0.0, PLURAL: 3.0, TYPO: 5.0}
 _KIND_COST: dict[int, float] = {
     NameKind.NAME: 0.0,
     NameKind.ID: 1.0,
-    NameKind.SHORT: 2.0,
+    NameKind.SHORT: PART_OF_A_NAME,
     NameKind.SURNAME: 3.0,
 }
 _OTHER_CASE_COST = 0.2
@@ -46,8 +47,8 @@ class Proposals:
     """Best first. Each has at least one mention, and every name that brackets force."""
     unmatched: list[str] = field(default_factory=list)
     """Text in brackets that names nothing."""
-    near: list[tuple[float, list[int]]] = field(default_factory=list)
-    """For each typo that is one edit from several names: its gain, and their nodes."""
+    unclear: list[Mention] = field(default_factory=list)
+    """Typos that are one edit from several names."""
 
 
 class Linker:
@@ -62,6 +63,8 @@ class Linker:
 
     def propose(self, question: Question, limit: int) -> Proposals:
         proposals = Proposals([])
+        if question.is_too_long:
+            return proposals
         candidates = self._candidates(question, proposals)
         forced = self._forced(question, candidates, proposals) if "[" in question.text else ()
         splits = [(0.0, forced)]
@@ -135,11 +138,12 @@ class Linker:
         least = min(nodes.values())
         # People ask more about what the graph says much about.
         fame = 0.5 * math.log(1 + kernels.degree(self._graph.adjacency, min(nodes, key=nodes.__getitem__)))
-        if len(keys) > 1:
-            proposals.near.append((gain - least, list(nodes)))
-            return None
         nodes = {node: cost - least for node, cost in nodes.items()}
-        return Mention(first, end, span, nodes, closest == TYPO, gain - least + fame)
+        mention = Mention(first, end, span, nodes, closest == TYPO, gain - least + fame)
+        if len(keys) > 1:
+            proposals.unclear.append(mention)
+            return None
+        return mention
 
     def _may_name(self, node: int, kind: int, match: int, typed: str) -> bool:
         if kind == NameKind.SURNAME:

@@ -31,7 +31,8 @@ class Names:
     def nodes(self, text: str) -> list[int]:
         """The nodes whose id is `text`; failing that, those that are named so."""
         words = split_words(text)
-        named, identified = {}, {}
+        named: dict[int, None] = {}
+        identified: dict[int, None] = {}
         for index, name, match in self.matches(words, whole=True, limit=2**31).get((0, len(words)), ()):
             node, kind = index.target(name)
             if match == EXACT and kind <= NameKind.ID:

@@ -15,6 +15,7 @@ EDGE = "\n"
 """Stands before the first word and after the last."""
 
 _UNSEEN_WORD = 1e-7
+_USUAL_WORD = 3e-5
 _GENERAL_SHARE = 0.3
 _PAIR_DISCOUNT = 4.0
 
@@ -56,5 +57,5 @@ class Phrasing:
         return self.cost(before, MENTION) + self.cost(MENTION, after)
 
     def has_met(self, word: str) -> bool:
-        """Whether `word` stood outside a name in any training question."""
-        return word in self.backoff
+        """Whether `word` is usual outside names in the training questions."""
+        return word in self.backoff and self.words[word] > _USUAL_WORD

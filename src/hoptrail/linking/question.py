@@ -5,7 +5,9 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from hoptrail.words import MENTION, Wording, locate_words
+from hoptrail.words import MENTION, Wording, join_words, locate_words
+
+MAX_CHARACTERS = 500
 
 _QUOTED = re.compile(r'《[^《》]+》|“[^“”]+”|"[^"]+"')
 
@@ -37,7 +39,11 @@ class Question:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.words, self.spans = locate_words(text)
+        self.words, self.spans = locate_words(text) if len(text) <= MAX_CHARACTERS else ([], [])
+        # Folding can make text longer, and an encoder takes 512 tokens at most.
+        self.is_too_long = max(len(text), len(join_words(self.words))) > MAX_CHARACTERS
+        if self.is_too_long:
+            self.words, self.spans = [], []
         # Capitals tell names only where the writer also starts some words without one.
         initials = [text[start] for start, _ in self.spans]
         cased = any(letter.islower() for letter in initials)
@@ -58,6 +64,9 @@ class Question:
 
     def span(self, first: int, end: int) -> tuple[int, int]:
         return self.spans[first][0], self.spans[end - 1][1]
+
+    def excerpt(self, first: int, end: int) -> str:
+        return self.text[slice(*self.span(first, end))] if first < end else ""
 
     def hypothesis(self, mentions: tuple[Mention, ...]) -> Hypothesis:
         wording = list(self.words)

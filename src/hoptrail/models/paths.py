@@ -1,7 +1,7 @@
 r"""`paths`: from a question's token states to the relation steps that leave one of its mentions.
 
-A bidirectional LSTM reads the tokens, told which mention is in focus. For each slot `i` (a place in a path of some length),
-attention pools them into a query, and step `s` of relation `r` scores
+A bidirectional LSTM reads the tokens, told which mention is in focus. For each slot `i` (a place in a
+path of some length), attention pools them into a query, and step `s` of relation `r` scores
 
     q_i . key_s  +  a_i . name_r  +  g_i * overlap_r
 
@@ -63,9 +63,9 @@ class PathsModel(nn.Module):
         overlap: Tensor,
         lengths: Tensor | None = None,
     ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Log probabilities of steps [B, SLOTS, S], path lengths [B, 3], a return [B, 2] and verdicts [B, 4].
+        """Log probabilities: steps [B, SLOTS, S], length [B, 3], a return [B, 2], verdict [B, 4].
 
-        `states` is [B, T, D], padded beyond `lengths`; `focus` [B] is the mention's token; `overlap` is [B, R].
+        `states` [B, T, D] is padded beyond `lengths`; `focus` [B] is the mention's token; `overlap` [B, R].
         """
         places = torch.arange(states.shape[1], device=states.device)[None]
         distance = (places - focus[:, None]).clamp(-_FARTHEST, _FARTHEST)

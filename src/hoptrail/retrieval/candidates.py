@@ -41,7 +41,7 @@ def _take_best(values: Array) -> int:
 def best_sequences(
     overlap: Overlap, step_counts: Array, offered: Array, step_chances: Array, length_chances: Array
 ) -> list[tuple[float, float, float, int, int, int]]:
-    """A few of each length: the product of chance and prior, the model's chance, the schema's prior, and steps or -1.
+    """A few of each length, as: chance times prior, the model's chance, the schema's prior, steps or -1.
 
     `step_chances[slot, step]` and `length_chances` are the model's probabilities.
     """

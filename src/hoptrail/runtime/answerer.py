@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 
 from hoptrail.linking.linker import Linker, Proposals
 from hoptrail.linking.names import Names
-from hoptrail.linking.question import Hypothesis, Question
+from hoptrail.linking.question import MAX_CHARACTERS, Hypothesis, Question
+from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
 from hoptrail.runtime.ranking import Ranking, rank
 from hoptrail.runtime.reader import Reader
@@ -14,16 +15,14 @@ from hoptrail.runtime.report import Reporter
 from hoptrail.runtime.verdict import Verdict
 from hoptrail.words import HAN
 
-MAX_QUESTION_CHARACTERS = 500
-
 _HYPOTHESES = 5
+# A hypothesis scores by the linker's gain, the model's belief in its mentions, and its fit to the graph.
 _LINKER_WEIGHT = 0.6
 _FIT_WEIGHT = 0.5
 _MISLINKED_FLOOR = 0.02
 _REFUSAL_FIT = 0.02
 # A hypothesis is read only if it could come this close, in nats, to the best one so far.
 _WORTH_READING = 1.5
-_LEAST_CONFIDENCE = 0.4
 
 
 @dataclass(slots=True)
@@ -53,80 +52,49 @@ class Answerer:
         self.reader = reader
         self._graph = names.graph
         self._linker = Linker(names, reader.phrasing, reader.person_steps)
+        self._strays = StrayFinder(reader.phrasing, names.graph.schema.relations)
         self._reporter = Reporter(names.graph, files)
 
-    def answer(self, questions: Sequence[str], top: int) -> list[Result]:
-        refusals = [self._refuse_unread(text) for text in questions]
-        cases = []
-        for text, refusal in zip(questions, refusals, strict=True):
-            if not refusal:
-                question = Question(text)
-                cases.append(_Case(question, self._linker.propose(question, _HYPOTHESES)))
-        waiting = cases
+    def answer(self, texts: Sequence[str], top: int) -> list[Result]:
+        waiting = cases = [
+            _Case(each, self._linker.propose(each, _HYPOTHESES)) for each in map(Question, texts)
+        ]
         while pairs := [(case, hypothesis) for case in waiting if (hypothesis := case.next_hypothesis())]:
             read = self.reader.read([hypothesis.wording for _, hypothesis in pairs])
             for (case, hypothesis), interpretations in zip(pairs, read, strict=True):
                 case.add(rank(self._graph, hypothesis, interpretations))
             waiting = [case for case, _ in pairs]
-        decided = (self._decide(case, top) for case in cases)
-        return [refusal or next(decided) for refusal in refusals]
-
-    def _refuse_unread(self, text: str) -> Result | None:
-        if len(text) > MAX_QUESTION_CHARACTERS:
-            return Result(
-                text, "unknown", f"The question is over {MAX_QUESTION_CHARACTERS} characters long.", "limit"
-            )
-        return None
+        return [self._decide(case, top) for case in cases]
 
     def _decide(self, case: _Case, top: int) -> Result:
         question, proposals, report = case.question, case.proposals, self._reporter
-        if proposals.unmatched:
-            return report.unknown_name(question, proposals.unmatched[0], proposals)
+        if question.is_too_long:
+            return Result(
+                question.text, "unknown", f"The question is over {MAX_CHARACTERS} characters long.", "limit"
+            )
         if not case.rankings:
-            return report.unknown_name(question, self._stray_name(question, None), proposals)
+            name = next(iter(proposals.unmatched), None) or self._strays.find(question, (), proposals.unclear)
+            return report.unknown_name(question, name, proposals.unclear)
         score, ranking = max(case.rankings, key=lambda each: each[0])
-        if stray := self._stray_name(question, ranking.hypothesis):
-            return report.unknown_name(question, stray, proposals)
         if not self.reader.encoder.reads_chinese and any(map(HAN.match, ranking.hypothesis.wording)):
             reason = "This KB's encoder cannot read Chinese; train it with a multilingual --encoder."
             return Result(question.text, "unknown", reason, "unsupported")
         verdict = max(Verdict, key=ranking.verdicts.__getitem__)
-        if verdict == Verdict.MISLINKED:
-            return report.unknown_name(question, None, proposals)
+        stray = self._strays.find(question, ranking.hypothesis.mentions, proposals.unclear)
+        is_comparison = stray and stray[0].isdigit() and verdict == Verdict.UNSUPPORTED
+        if (stray and not is_comparison) or verdict == Verdict.MISLINKED:
+            parts = [
+                each
+                for each in ranking.hypothesis.mentions
+                if question.excerpt(each.first, each.end) in (stray or "")
+            ]
+            return report.unknown_name(question, stray, proposals.unclear or parts)
         if verdict != Verdict.PATH:
             return report.refusal(question, ranking, verdict)
-        starts = ranking.candidates[0].outcome.reading
+        reading = ranking.candidates[0].outcome.reading
         rivals = sum(
             math.exp(other_score - score) * other.verdicts[Verdict.PATH]
             for other_score, other in case.rankings
-            if other.candidates[0].outcome.reading != starts
+            if other.candidates[0].outcome.reading != reading
         )
-        certainty = ranking.verdicts[Verdict.PATH] / (1 + rivals)
-        return report.outcome(question, ranking, certainty, _LEAST_CONFIDENCE, top)
-
-    def _stray_name(self, question: Question, hypothesis: Hypothesis | None) -> str | None:
-        """Capitalised words or numbers that no mention covers. To answer would be to ignore them."""
-        covered = {
-            place
-            for each in (hypothesis.mentions if hypothesis else ())
-            for place in range(each.first, each.end)
-        }
-        for words in question.quoted():
-            if words and covered.isdisjoint(words) == (hypothesis is None) and not covered.issuperset(words):
-                return question.text[slice(*question.span(words.start, words.stop))]
-        stray = [
-            place
-            for place, word in enumerate(question.words)
-            if (question.capitals[place] or word[0].isdigit())
-            and place not in covered
-            and not self.reader.phrasing.has_met(word)
-        ]
-        if not stray:
-            return None
-        first = end = stray[0]
-        while first and question.capitals[first - 1]:
-            first -= 1
-        while end + 1 < len(question.words) and (question.capitals[end + 1] or end + 1 in stray):
-            end += 1
-        low, high = question.span(first, end + 1)
-        return question.text[low:high]
+        return report.outcome(question, ranking, ranking.verdicts[Verdict.PATH] / (1 + rivals), top)

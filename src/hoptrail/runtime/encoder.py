@@ -47,12 +47,12 @@ class Encoder:
         self.reads_chinese: bool = settings["reads_chinese"]
         self._mask: str = settings["mask"]
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
-        self.mask_id: int = self.tokenizer.token_to_id(self._mask)
+        self.mask_id = self.tokenizer.token_to_id(self._mask)
         self._session = open_session(folder / graph_file)
 
     def tokenize(self, wording: Wording) -> list[int]:
         text = join_words(wording).replace(MENTION, self._mask)
-        return self.tokenizer.encode(text).ids  # type: ignore[no-any-return]
+        return self.tokenizer.encode(text).ids
 
     def run(self, tokens: Sequence[list[int]] | Array) -> Array:
         """States [texts, tokens, width] of token lists of one length."""

@@ -8,6 +8,7 @@ import numpy as np
 
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import offered_steps
+from hoptrail.linking.linker import PART_OF_A_NAME
 from hoptrail.linking.question import Hypothesis, Mention
 from hoptrail.retrieval.candidates import best_sequences
 from hoptrail.retrieval.execute import Outcome, execute
@@ -19,6 +20,8 @@ _SEQUENCES = 6
 _READINGS_RUN = 6
 _NAMESAKES_RUN = 20
 _NEGLIGIBLE = 0.01
+_USUAL_SHARE = 0.2
+_PLAIN_NAME_GAIN = 3.0
 # People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
 _EMPTY_PRIOR = 0.5
 # However odd a reading is for its entity, a clear wording must outweigh that. The more relations there
@@ -73,7 +76,7 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
         branches = [
             [
                 Branch(node, part.steps, read.comes_back > 0.5)
-                for node in _starts(mention, offered, part.steps[0])
+                for node in _starts(graph, mention, offered, part.steps[0])
             ]
             for mention, offered, part, read in zip(
                 hypothesis.mentions, offers, parts, interpretations, strict=True
@@ -95,9 +98,8 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
     ]
     if len(hypothesis.mentions) > 1:
         # The model sees no spelling. Where every mention is plainly a name, none is an ordinary word.
-        verdicts[Verdict.MISLINKED] *= math.exp(
-            -max(0, min(each.gain for each in hypothesis.mentions) - 3) / 3
-        )
+        least_gain = min(mention.gain for mention in hypothesis.mentions)
+        verdicts[Verdict.MISLINKED] *= math.exp(min(0, 1 - least_gain / _PLAIN_NAME_GAIN))
         verdicts = [chance / (sum(verdicts) + 1e-300) for chance in verdicts]
     return Ranking(hypothesis, verdicts, merged, fit)
 
@@ -119,10 +121,15 @@ def _agreement(graph: Graph, parts: tuple[_Option, ...]) -> float:
     return math.prod(max(graph.schema.share(last, part.steps[-1] ^ 1), 1e-4) ** 0.5 for part in parts[1:])
 
 
-def _starts(mention: Mention, offers: dict[int, np.ndarray], step: int) -> list[int]:
-    """The question decides between namesakes: keep those that the first step leads from, best spelled first."""
-    nodes = sorted(mention.nodes, key=mention.nodes.__getitem__)
-    return nodes if len(nodes) == 1 else [node for node in nodes if step in offers[node]] or nodes[:1]
+def _starts(graph: Graph, mention: Mention, offers: dict[int, np.ndarray], step: int) -> list[int]:
+    """The question decides between namesakes: keep those that the first step leads from."""
+    best, *others = sorted(mention.nodes, key=mention.nodes.__getitem__)
+    if not others:
+        return [best]
+    if any(graph.schema.share(offered, step) > _USUAL_SHARE for offered in offers[best].tolist()):
+        # The one whose whole name was typed is of the right type, so a mere surname must not stand in for it.
+        others = [node for node in others if mention.nodes[node] < PART_OF_A_NAME]
+    return [node for node in (best, *others) if step in offers[node]] or [best]
 
 
 def _run(graph: Graph, hypothesis: Hypothesis, branches: list[list[Branch]]) -> Candidate:

@@ -1,13 +1,13 @@
 """Results in users' terms: ids, names, evidence and reasons."""
 
 from hoptrail.graph.graph import Graph
-from hoptrail.linking.linker import Proposals
-from hoptrail.linking.question import Question
+from hoptrail.linking.question import Mention, Question
 from hoptrail.results import Alternative, Answer, Entity, Fact, Result
 from hoptrail.retrieval.execute import Outcome
 from hoptrail.runtime.ranking import Ranking
 from hoptrail.runtime.verdict import Verdict
 
+_LEAST_CONFIDENCE = 0.4
 _ALTERNATIVES = 3
 _SUGGESTIONS = 10
 
@@ -17,14 +17,14 @@ class Reporter:
         self._graph = graph
         self._files = files
 
-    def unknown_name(self, question: Question, name: str | None, proposals: Proposals) -> Result:
-        near = dict.fromkeys(self._graph.identify(node)[1] for _, nodes in proposals.near for node in nodes)
-        result = Result(question.text, "unknown", suggestions=list(near)[:_SUGGESTIONS])
+    def unknown_name(self, question: Question, name: str | None, near: list[Mention]) -> Result:
+        labels = dict.fromkeys(self._graph.identify(node)[1] for mention in near for node in mention.nodes)
+        result = Result(question.text, "unknown", suggestions=list(labels)[:_SUGGESTIONS])
         if name:
             result.reason, result.cause = f'"{name}" is not a name in the graph.', "unknown_name"
         else:
             result.reason, result.cause = (
-                "The question was not understood to name anything in the graph.",
+                "No name in the graph accounts for this question.",
                 "no_entity",
             )
         return result
@@ -40,15 +40,13 @@ class Reporter:
             )
         return result
 
-    def outcome(
-        self, question: Question, ranking: Ranking, certainty: float, least: float, top: int
-    ) -> Result:
+    def outcome(self, question: Question, ranking: Ranking, certainty: float, top: int) -> Result:
         best, *others = ranking.candidates
         outcome, confidence = best.outcome, round(certainty * best.weight, 4)
         result = Result(
             question.text, "unknown", entities=self._entities(ranking), truncated=outcome.truncated
         )
-        if confidence < least:
+        if confidence < _LEAST_CONFIDENCE:
             result.reason, result.cause = "No one reading of the question is likely enough.", "unsure"
             others = ranking.candidates
         else:

@@ -1,4 +1,4 @@
-"""English sentence patterns. They hold grammar only: every content word comes from the graph or the encoder."""
+"""English sentence patterns. Their subject matter comes from the graph and the encoder."""
 
 import re
 from random import Random

@@ -214,7 +214,7 @@ class Generator:
         return writer.question([hop], _ENTITIES[0], writer.language.ask_time)
 
     def _unsupported(self, writer: Writer) -> Draft:
-        language, (x, y, _) = writer.language, _ENTITIES
+        language, x, y = writer.language, _ENTITIES[0], _ENTITIES[1]
         hops, _ = self._route(writer, self._random.choices((1, 2), (3, 1))[0])
         chance = self._random.random()
         if chance < 0.55:

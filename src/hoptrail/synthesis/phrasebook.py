@@ -9,15 +9,11 @@ from hoptrail.arrays import Array
 from hoptrail.graph.schema import Schema
 from hoptrail.synthesis.language import Choices, Language, Side
 from hoptrail.synthesis.lexicon import Lexicon, unit
+from hoptrail.synthesis.nearness import far_words, near_words
 from hoptrail.synthesis.survey import Arrivals
 from hoptrail.words import HAN, join_words, relation_words, split_words
 
-# Cosines between lexicon meanings.
-_NEAR = 0.45
-_SAME = 0.6
-_FAR = 0.3
-_SHARED_CHARACTER = 0.15
-_NEAR_WORDS = 20
+_SAME = 0.6  # the cosine from which two names count as one relation
 _TYPE_NOUNS = 20
 _LIGHT_VERBS = 120  # the commonest verbs fit any relation, so none of them is foreign to a graph
 _SAME_TYPE_SHARE = 0.1
@@ -46,17 +42,17 @@ class Phrasebook:
         )
         self._entity_names = {join_words(split_words(name)) for each in arrivals for name in each.names}
         self._sides = [side for relation in range(len(schema.relations)) for side in self._read(relation)]
-        self._add_near_words(lexicon)
+        terms = self._add_near_words(lexicon)
         own_nouns = [Choices({**side.nouns, **side.kinds}) for side in self._sides]
         for step in range(len(self._sides)):
             self._add_kinds(step, own_nouns)
         for relation in range(len(schema.relations)):
             self._add_loose_predicates(relation)
         types = [each.meaning for each in arrivals if each.meaning is not None]
-        known = np.vstack([self._meanings, *types, self._term_vectors])
-        self.foreign_nouns = self._unused(_far_words(self._nouns, self._noun_vectors, known))
+        known = np.vstack([self._meanings, *types, terms])
+        self.foreign_nouns = self._unused(far_words(self._nouns, self._noun_vectors, known))
         self.foreign_verbs = self._unused(
-            _far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known)
+            far_words(self._verbs[_LIGHT_VERBS:], self._verb_vectors[_LIGHT_VERBS:], known)
         )
         in_use = {idiom for side in self._sides for idiom in side.idioms}
         self.foreign_idioms = [
@@ -103,58 +99,33 @@ class Phrasebook:
             tail.predicates = head.predicates = Choices(head.predicates | tail.predicates)
         return tail, head
 
-    def _add_near_words(self, lexicon: Lexicon) -> None:
-        """Give each word of the lexicon to the term that it is nearest to, if it is near."""
-        terms = [
-            (step, slot, term)
-            for step, side in enumerate(self._sides)
-            for slot, choices in (("noun", side.nouns), ("kind", side.kinds), ("verb", side.predicates))
-            for term in choices
-            if term[0] != "be"
-        ]
-        texts = [term if isinstance(term, str) else term[0] for _, _, term in terms]
-        distinct = list(dict.fromkeys(texts))
-        self._term_vectors = lexicon.meanings(distinct) if distinct else self._meanings
-        rows = {text: row for row, text in enumerate(distinct)}
-        near: dict[tuple[bool, int], list[tuple[float, str]]] = {}
-        for is_verb, words, vectors in (
-            (False, self._nouns, self._noun_vectors),
-            (True, self._verbs, self._verb_vectors),
+    def _add_near_words(self, lexicon: Lexicon) -> Array:
+        """Widen the nouns and verbs with words near them. Returns the meanings of the original ones."""
+        nouns = list(dict.fromkeys(noun for side in self._sides for noun in (*side.nouns, *side.kinds)))
+        verbs = list(
+            dict.fromkeys(verb for side in self._sides for verb, _ in side.predicates if verb != "be")
+        )
+        meanings = lexicon.meanings(nouns + verbs) if nouns or verbs else self._meanings[:0]
+        taken = {*nouns, *verbs, *self._entity_names}
+        near_nouns = near_words(nouns, meanings[: len(nouns)], self._nouns, self._noun_vectors, taken)
+        near_verbs = near_words(verbs, meanings[len(nouns) :], self._verbs, self._verb_vectors, taken)
+        originals = [(list(side.nouns), list(side.kinds), list(side.predicates)) for side in self._sides]
+        for step, (side, (own_nouns, kinds, predicates)) in enumerate(
+            zip(self._sides, originals, strict=True)
         ):
-            fitting = sorted(
-                {
-                    rows[text]
-                    for text, (_, slot, _) in zip(texts, terms, strict=True)
-                    if (slot == "verb") == is_verb
-                }
-            )
-            if not fitting or not words:
-                continue
-            cosines = vectors @ self._term_vectors[fitting].T
-            cosines += _SHARED_CHARACTER * _share_characters(words, [distinct[row] for row in fitting])
-            best = cosines.max(axis=1)
-            for word, column in zip(
-                *np.nonzero((cosines >= _NEAR) & (cosines >= best[:, None] - 0.03)), strict=True
-            ):
-                if words[word] not in rows and words[word] not in self._entity_names:
-                    near.setdefault((is_verb, fitting[column]), []).append(
-                        (cosines[word, column], words[word])
-                    )
-        for text, (step, slot, term) in zip(texts, terms, strict=True):
-            side, other = self._sides[step], self._sides[step ^ 1]
             # A near word may well be the converse (parent, child), which types cannot set right here.
-            if slot != "kind" and self.is_same_type(step >> 1):
-                continue
-            for cosine, word in sorted(near.get((slot == "verb", rows[text]), ()), reverse=True)[
-                :_NEAR_WORDS
-            ]:
-                weight = 2 * (float(cosine) - _NEAR + 0.1) ** 2
-                if slot == "noun":
-                    self.language.read_noun(word, other, side, weight * side.nouns[term])
-                elif slot == "kind":
-                    side.kinds.add([word], weight * side.kinds[term])
-                else:
-                    side.predicates.add([(word, term[1])], weight * side.predicates[term])
+            if self.is_same_type(step >> 1):
+                own_nouns, predicates = [], []
+            for noun in own_nouns:
+                for word, weight in near_nouns.get(noun, ()):
+                    self.language.read_noun(word, self._sides[step ^ 1], side, weight * side.nouns[noun])
+            for kind in kinds:
+                for word, weight in near_nouns.get(kind, ()):
+                    side.kinds.add([word], weight * side.kinds[kind])
+            for verb, rest in predicates:
+                for word, weight in near_verbs.get(verb, ()):
+                    side.predicates.add([(word, rest)], weight * side.predicates[verb, rest])
+        return meanings
 
     def _add_kinds(self, step: int, own_nouns: list[Choices[str]]) -> None:
         side, arrivals = self._sides[step], self._arrivals[step]
@@ -167,7 +138,11 @@ class Phrasebook:
                     for noun, weight in own_nouns[offered ^ 1].items():
                         side.kinds.add([noun], 0.4 * weight)
             # A type is named by what its members are called and by what is said about them.
-            topics = unit(sum(share * self._meanings[offered >> 1] for offered, share in companions.items()))
+            topics = unit(
+                np.sum(
+                    [share * self._meanings[offered >> 1] for offered, share in companions.items()], axis=0
+                )
+            )
             taken = {noun for offered in companions for noun in own_nouns[offered]} | self._entity_names
             fitness = self._noun_vectors @ (arrivals.meaning + topics) + self._commonness
             if side.category != "person":
@@ -193,23 +168,3 @@ class Phrasebook:
             for verb, weight in verbs:
                 side.predicates.add([(verb, word) for word in self.language.prepositions], 0.25 * weight)
             side.predicates.add(self.language.vague_predicates, 0.3)
-
-
-def _share_characters(words: list[str], terms: list[str]) -> Array:
-    """Chinese words that share a character often share a meaning, which a multilingual encoder may miss."""
-    shared = np.zeros((len(words), len(terms)), np.float32)
-    users: dict[str, list[int]] = {}
-    for place, word in enumerate(words):
-        for character in HAN.findall(word):
-            users.setdefault(character, []).append(place)
-    for column, term in enumerate(terms):
-        shared[[place for character in term for place in users.get(character, ())], column] = 1
-    return shared - bool(users)
-
-
-def _far_words(words: list[str], vectors: Array, known: Array) -> list[str]:
-    """Words that the graph has nothing to do with."""
-    if not words:
-        return []
-    nearest = (vectors @ known.T).max(axis=1)
-    return [words[place] for place in np.flatnonzero(nearest <= max(_FAR, np.quantile(nearest, 0.2)))]

@@ -115,7 +115,7 @@ class Writer:
         return text
 
     def question(self, hops: Sequence[Hop], entity: str, frames: Frames | None = None, **given: str) -> str:
-        """Ask for where `hops` lead. `given` adds slots; `kind` overrides the noun for what is sought."""
+        """Ask for where `hops` lead. `given` adds slots; `kind` sets the noun for what is sought."""
         source, target = hop = hops[-1]
         if "kind" in given:
             hop = source, replace(target, kinds=Choices({given["kind"]: 1.0}), nouns=Choices())

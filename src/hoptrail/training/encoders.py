@@ -120,7 +120,7 @@ def _export_encoder(name: str, source: Path, layers: int, folder: Path) -> None:
 
 
 def _quantize(source: Path, target: Path, samples: list[list[int]]) -> None:
-    """To 8 bits with fixed ranges. Ranges taken from each batch would make answers depend on their company."""
+    """To 8 bits with fixed ranges: ranges taken from each batch would let questions sway each other."""
     import onnx
     from onnxruntime import quantization
 

@@ -12,7 +12,6 @@ from hoptrail.linking.names import Names
 from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.progress import track
 from hoptrail.retrieval.explain import Explanation, explain
-from hoptrail.runtime.answerer import MAX_QUESTION_CHARACTERS
 from hoptrail.runtime.verdict import Verdict
 from hoptrail.synthesis.lesson import Lesson, Route
 from hoptrail.words import Wording
@@ -36,8 +35,7 @@ def study(examples: Sequence[Example], names: Names, linker: Linker) -> Studied:
     studied = Studied()
     met: Counter[Wording] = Counter()
     for example in track(examples, "Finding the paths behind the examples"):
-        fits = len(example.question) <= MAX_QUESTION_CHARACTERS
-        hypotheses = linker.propose(Question(example.question), _HYPOTHESES).hypotheses if fits else []
+        hypotheses = linker.propose(Question(example.question), _HYPOTHESES).hypotheses
         if hypotheses and met[hypotheses[0].wording] >= _EXAMPLES_OF_A_WORDING:
             continue
         if not example.answers:

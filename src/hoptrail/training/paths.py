@@ -47,9 +47,17 @@ _EPOCHS_OF_MANY_WORDINGS = 6
 
 
 def teach(
-    names: Names, examples: Sequence[Example], choice: Choice, folder: Path, previous: Path | None
+    names: Names,
+    examples: Sequence[Example],
+    are_new: bool,
+    choice: Choice,
+    folder: Path,
+    previous: Path | None,
 ) -> None:
-    """Write a model into `folder`. What `previous` learned from the same schema and settings is reused."""
+    """Write a model into `folder`. What `previous` learned from the same schema and settings is reused.
+
+    Examples that teach nothing are an error if some `are_new`; saved ones may just have outlived their facts.
+    """
     graph, settings, seed = names.graph, Settings.parse(choice.settings), (choice.seed or 0) % 2**32
     share = chinese_share(graph, examples)
     source = prepare_encoder(choice.encoder or default_encoder(share), settings.encoder_layers)
@@ -57,12 +65,11 @@ def teach(
     if share and not encoder.reads_chinese:
         log.warning("%s cannot read Chinese, so only English questions will be answered.", encoder.name)
         share = 0
-    torch.manual_seed(seed)
     generator = Generator(names, lexicon, share, seed)
     count = min(settings.practice, _PRACTICE_FOR_A_RELATION * (len(graph.schema.relations) + 1))
     practice = generator.lessons(count)
     phrasing = _phrasing(practice, [], lexicon)
-    lessons = _study(examples, names, Linker(names, phrasing, generator.person_steps))
+    lessons = _study(examples, are_new, names, Linker(names, phrasing, generator.person_steps))
     trainer = _Trainer(graph, encoder, settings, seed)
 
     relations = graph.schema.relations
@@ -101,12 +108,12 @@ def teach(
         (folder / f"{name}.json").write_bytes(orjson.dumps(content))
 
 
-def _study(examples: Sequence[Example], names: Names, linker: Linker) -> list[Lesson]:
+def _study(examples: Sequence[Example], are_new: bool, names: Names, linker: Linker) -> list[Lesson]:
     studied = study(examples, names, linker)
     if studied.unexplained:
         first = studied.unexplained[0].question[:200]
         problem = f"No path in the graph leads from a name in the question to the answers, as in {first!r}"
-        if not studied.lessons:
+        if are_new and not studied.lessons:
             raise HoptrailError(f"{problem}, so there is nothing to learn from.")
         log.warning("%s; %d of %d examples are unused.", problem, len(studied.unexplained), len(examples))
     return studied.lessons
@@ -123,7 +130,9 @@ class _Trainer:
         self._encoder, self._settings, self._seed = encoder, settings, seed
         self._overlap = NameOverlap(graph.schema.relations)
         self._vectors = torch.from_numpy(name_vectors(encoder, graph.schema.relations, {}))
-        self.model = PathsModel(self._vectors.shape[1], settings.width)
+        with torch.random.fork_rng(devices=[]):  # the caller's random numbers are not ours to reset
+            torch.manual_seed(seed)
+            self.model = PathsModel(self._vectors.shape[1], settings.width)
 
     def practise(self, practice: list[Lesson]) -> None:
         data = LessonSet(practice, self._encoder, self._overlap)
@@ -142,7 +151,6 @@ class _Trainer:
         self._fit(data, weights, max(self._settings.example_steps, int(needed)), "Learning from the examples")
 
     def _fit(self, data: LessonSet, weights: Array, steps: int, description: str) -> None:
-        torch.manual_seed(self._seed)
         batches = data.batches(weights, self._settings.batch_size, np.random.default_rng(self._seed))
         fit(self.model, self._loss, batches, steps, self._settings.learning_rate, description)
 
@@ -163,7 +171,7 @@ class _Trainer:
         routes = chosen.sum(dim=2) + lengths.gather(1, last) + comes_back.gather(1, may_return)
         likelihood = (routes + (batch.route_weights + 1e-30).log()).logsumexp(dim=1)
         verdict_loss = torch.nn.functional.nll_loss(verdicts, batch.verdicts)
-        return verdict_loss - (likelihood * (batch.verdicts == Verdict.PATH)).mean()
+        return verdict_loss - torch.mean(likelihood * (batch.verdicts == Verdict.PATH))
 
     def export(self, folder: Path) -> None:
         save_arrays(folder, {"names": self._vectors.numpy()})

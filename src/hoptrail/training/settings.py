@@ -32,11 +32,9 @@ class Settings:
                 parsed[name] = number = types[name](str(value))
             except ValueError:
                 number = 0
-            if not 0 < number <= _MOST.get(name, 10**6):
+            if not 0 < number <= (most := _MOST.get(name, 10**6)):
                 kind = "whole number" if types[name] is int else "number"
-                raise HoptrailError(
-                    f"The setting {name} must be a {kind} above 0 and up to {_MOST.get(name, 10**6):,}, not {value!r}."
-                )
+                raise HoptrailError(f"{name} must be a {kind} above 0 and up to {most:,}, not {value!r}.")
         return cls(**parsed)
 
 
