@@ -46,7 +46,9 @@ def index(tmp_path_factory):
         for name, rows in (("facts.tsv", facts), ("labels.tsv", labels)):
             (folder / name).write_text("".join("\t".join(map(str, row)) + "\n" for row in rows), "utf-8")
         root = folder / "kb"
-        hoptrail.build(folder / "facts.tsv", root, labels=folder / "labels.tsv", train=False, **options)
+        hoptrail.build(
+            folder / "facts.tsv", root, labels=[folder / "labels.tsv"] * bool(labels), train=False, **options
+        )
         return Names(Graph(read_manifest(root).segment_folders(root)))
 
     return make

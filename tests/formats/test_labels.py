@@ -9,6 +9,7 @@ from hoptrail.formats.labels import read_labels
     [
         ("l.tsv", "007\tBond, James\tJB\nP106\toccupation\n"),
         ("l.csv", 'id,name,aliases\r\n007,"Bond, James",JB\r\nP106,occupation,\r\n'),
+        ("l.csv", "alias;checked;name;id\nJB;yes;Bond,\xa0James;007\n;no;occupation;P106\n"),
         ("l.tsv", "007\tBond, James\nP106\toccupation\n007\tJB\n"),
         ("l.jsonl", '{"id":"007","name":"Bond, James","aliases":["JB"]}\n{"id":"P106","label":"occupation"}'),
     ],

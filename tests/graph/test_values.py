@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from hoptrail import HoptrailError
@@ -41,6 +43,11 @@ def test_the_guess_can_be_overruled(index):
         ("-3", NodeKind.NUMBER, -3),
         ("1970-01-02", NodeKind.DATE, 1),
         ("1970年2月1日", NodeKind.DATE, 31),
+        ("13/01/1970", NodeKind.DATE, 12),
+        ("1/13/1970", NodeKind.DATE, 12),
+        ("3 Jan 1970", NodeKind.DATE, 2),
+        ("January 3, 1970", NodeKind.DATE, 2),
+        ("01/02/1970", NodeKind.DATE, math.nan),
         ("1970-02-30", NodeKind.ENTITY, None),
         ("007", NodeKind.ENTITY, None),
     ],
@@ -48,4 +55,4 @@ def test_the_guess_can_be_overruled(index):
 def test_values_are_parsed_and_keep_their_text(index, text, kind, value):
     graph = index([("a", "r", text)]).graph
     assert (graph.identify(1)[0], graph.kind(1)) == (text, kind)
-    assert value is None or graph.segments[0].values[1] == value
+    assert value is None or graph.segments[0].values[1] == pytest.approx(value, nan_ok=True)

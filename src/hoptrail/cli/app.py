@@ -1,5 +1,6 @@
 """The `hoptrail` command."""
 
+import io
 import logging
 import sys
 from collections.abc import Iterable
@@ -183,6 +184,10 @@ def info(kb: KB, as_json: Json = False) -> None:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            errors="backslashreplace"
+        )  # a name that the terminal lacks is no reason to stop
     notices = logging.getLogger("hoptrail")
     notices.handlers = [render.Notices()]
     notices.setLevel(logging.INFO)

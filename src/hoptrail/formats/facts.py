@@ -1,19 +1,15 @@
 """Facts from TSV, CSV, `|`-separated and JSON Lines files."""
 
-import logging
 import math
 from collections.abc import Iterator, Sequence
-from itertools import chain, islice
 from pathlib import Path
 
 import polars as pl
 
 from hoptrail.errors import HoptrailError
-from hoptrail.formats.table import Row, column_name, table_rows
+from hoptrail.formats.table import Row, split_header, table_rows
 from hoptrail.formats.text import is_json_lines, json_records, json_text, read_text
 from hoptrail.parallel import chunks
-
-log = logging.getLogger(__name__)
 
 FACT_COLUMNS = pl.Schema(
     {"head": pl.String, "relation": pl.String, "tail": pl.String, "weight": pl.Float32, "row": pl.Int32}
@@ -29,7 +25,6 @@ _HEADINGS = tuple(
     )
 )
 _WEIGHT = "weight"
-_ROWS_ABOVE_HEADER = 10
 _CHUNK = 200_000
 
 Fact = tuple[str, str, str, float, int]
@@ -82,16 +77,8 @@ def _columns(names: list[str]) -> list[int] | None:
 
 
 def _delimited_rows(path: Path, text: str) -> Iterator[Row]:
-    rows = table_rows(path, text, columns=3)
-    opening = list(islice(rows, _ROWS_ABOVE_HEADER))
-    for place, (_, header) in enumerate(opening):
-        if columns := _columns([column_name(cell) for cell in header]):
-            if unused := [name for index, name in enumerate(header) if name and index not in columns]:
-                log.warning("%s: these columns are not read: %s.", path, ", ".join(unused))
-            return _rows_under(path, header, columns, chain(opening[place + 1 :], rows))
-        if len(header) >= 3:  # a fact, where a title would have been shorter
-            break
-    return _rows_alike(path, chain(opening, rows))
+    has_header, rows = split_header(path, table_rows(path, text, columns=3), _columns)
+    return rows if has_header else _rows_alike(path, rows)
 
 
 def _rows_alike(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
@@ -104,18 +91,6 @@ def _rows_alike(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
             )
             raise HoptrailError.at(path, number, problem)
         yield number, cells
-
-
-def _rows_under(path: Path, header: list[str], columns: list[int], rows: Iterator[Row]) -> Iterator[Row]:
-    for number, cells in rows:
-        if len(cells) > len(header):
-            problem = (
-                f"found {len(cells)} columns under a header of {len(header)}; is a cell missing its quotes?"
-            )
-            raise HoptrailError.at(path, number, problem)
-        if cells != header:  # files that were joined end to end repeat it
-            cells += [""] * (len(header) - len(cells))
-            yield number, [cells[column] for column in columns]
 
 
 def _json_rows(path: Path, text: str) -> Iterator[Row]:

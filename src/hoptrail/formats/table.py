@@ -2,17 +2,21 @@
 
 import csv
 import io
+import logging
 import re
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import chain, islice
 from pathlib import Path
 
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.text import suffix_of
 
+log = logging.getLogger(__name__)
+
 Row = tuple[int, list[str]]
 
 _SAMPLE_LINES = 200
+_ROWS_ABOVE_HEADER = 10
 _SEPARATOR_HINT = re.compile(r"sep=(.)\n")  # a first line that Excel reads and some tools write
 
 
@@ -28,6 +32,37 @@ def table_rows(path: Path, text: str, columns: int, delimiters: str = "\t|;,") -
 
 def column_name(cell: str) -> str:
     return re.sub(r"[\s_:-]+", " ", cell).strip().lower()
+
+
+def split_header(
+    path: Path, rows: Iterator[Row], columns_of: Callable[[list[str]], list[int] | None]
+) -> tuple[bool, Iterator[Row]]:
+    """Whether there is a header and, if so, the rows under it with the columns that `columns_of` picks.
+
+    Rows of one or two cells may stand above a header, as its title.
+    """
+    opening = list(islice(rows, _ROWS_ABOVE_HEADER))
+    for place, (_, header) in enumerate(opening):
+        if columns := columns_of([column_name(cell) for cell in header]):
+            if unused := [name for index, name in enumerate(header) if name and index not in columns]:
+                log.warning("%s: these columns are not read: %s.", path, ", ".join(unused))
+            return True, _rows_under(path, header, columns, chain(opening[place + 1 :], rows))
+        if len(header) >= 3:
+            break
+    return False, chain(opening, rows)
+
+
+def _rows_under(path: Path, header: list[str], columns: list[int], rows: Iterator[Row]) -> Iterator[Row]:
+    runs_on = column_name(header[-1]).startswith("alias")  # one heading for any number of them
+    for number, cells in rows:
+        if len(cells) > len(header) and not runs_on:
+            problem = (
+                f"found {len(cells)} columns under a header of {len(header)}; is a cell missing its quotes?"
+            )
+            raise HoptrailError.at(path, number, problem)
+        if cells != header:  # files that were joined end to end repeat it
+            cells += [""] * (len(header) - len(cells))
+            yield number, [cells[column] for column in columns] + cells[len(header) :]
 
 
 def _delimiter(path: Path, text: str, columns: int, delimiters: str) -> str:

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -38,7 +39,12 @@ def read_text(path: Path) -> str:
         text = "\0"
     if "\0" in text:
         raise HoptrailError(f"{path}: this is not a text file; save it as CSV or TSV in UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return _plain(text.replace("\r\n", "\n").replace("\r", "\n"))
+
+
+def _plain(text: str) -> str:
+    """Without differences that no one can see, and that would split one entity in two."""
+    return unicodedata.normalize("NFC", text).replace("\xa0", " ")
 
 
 def numbered_lines(text: str) -> Iterator[tuple[int, str]]:
@@ -67,4 +73,4 @@ def json_text(value: object) -> str | None:
     """A JSON scalar as it was typed; None for null, a list or an object."""
     if isinstance(value, bool):
         return str(value).lower()
-    return value.strip() if isinstance(value, str) else None
+    return _plain(value).strip() if isinstance(value, str) else None

@@ -12,7 +12,10 @@ log = logging.getLogger(__name__)
 
 # A leading zero marks a code ("007"), not a number.
 _NUMBER = r"^[+-]?(?:0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:,[0-9]{3})+)(?:\.[0-9]+)?$"
-_DATE = r"^([0-9]{4})[-/.年]([0-9]{1,2})[-/.月]([0-9]{1,2})日?$"
+_YEAR_FIRST = r"^([0-9]{4})[-/.年]([0-9]{1,2})[-/.月]([0-9]{1,2})日?$"
+_DATE = (
+    _YEAR_FIRST + r"|^(?:[0-9]{1,2}[/.][0-9]{1,2}[/.]|[0-9]{1,2} [A-Za-z]+ |[A-Za-z]+ [0-9]{1,2}, )[0-9]{4}$"
+)
 
 _KEY_WORDS = {"id", "ids", "key", "ref", "fk"}
 _QUANTITY_WORDS = {
@@ -29,9 +32,14 @@ def parse_values(text: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
     number = pl.when(text.str.contains(_NUMBER)).then(
         text.str.replace_all(",", "", literal=True).cast(pl.Float64, strict=False)
     )
-    date = pl.when(text.str.contains(_DATE)).then(
-        text.str.replace(_DATE, "${1}-${2}-${3}").str.to_date("%Y-%m-%d", strict=False).cast(pl.Float64)
+    numeric = text.str.replace(_YEAR_FIRST, "${1}-${2}-${3}")
+    day_first, month_first, *others = (
+        pl.when(text.str.contains(_DATE)).then(numeric).str.to_date(form, strict=False).cast(pl.Float64)
+        for form in ("%d/%m/%Y", "%m/%d/%Y", "%Y-%m-%d", "%d.%m.%Y", "%d %B %Y", "%B %d, %Y")
     )
+    date = pl.coalesce(day_first, month_first, *others)
+    # 01/02/2024 is a date, but which one is left open.
+    is_unclear = (day_first != month_first).fill_null(False)
     kind = (
         pl.when(number.is_not_null())
         .then(NodeKind.NUMBER.value)
@@ -39,7 +47,7 @@ def parse_values(text: pl.Expr) -> tuple[pl.Expr, pl.Expr]:
         .then(NodeKind.DATE.value)
         .otherwise(NodeKind.ENTITY.value)
     )
-    return kind.cast(pl.UInt8), pl.coalesce(number, date)
+    return kind.cast(pl.UInt8), pl.coalesce(number, pl.when(~is_unclear).then(date))
 
 
 def classify_tails(

@@ -94,7 +94,7 @@ class Writer:
         return replace(source, predicates=self._light_verb()), replace(target, kinds=target.nouns)
 
     def loose_hop(self, step: int) -> Hop:
-        """`hop`, at times with any common verb: among several entities, their types say how they are joined."""
+        """`hop`, at times with any common verb: the types of several entities say how they are joined."""
         source, target = self.hop(step)
         if self.random.random() > 0.2 or self.phrasebook.is_same_type(step >> 1):
             return source, target
