@@ -24,9 +24,12 @@ _USUAL_SHARE = 0.2
 _PLAIN_NAME_GAIN = 3.0
 # People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
 _EMPTY_PRIOR = 0.5
-# However odd a reading is for its entity, a clear wording must outweigh that. The more relations there
-# are, the more of them mean the same, and the less a wording can say.
+# However odd a reading is for its entity, a clear wording must outweigh that.
 _LEAST_USUAL = 0.1
+# Beyond this many relations, some mean the same, so a wording cannot single one out. And that the
+# entity has one which suits the wording is then no accident.
+_DISTINCT_RELATIONS = 30
+_SPELLING_TRUST = 0.27
 
 
 @dataclass(slots=True)
@@ -42,7 +45,7 @@ class Ranking:
     hypothesis: Hypothesis
     verdicts: list[float]
     candidates: list[Candidate]
-    """Best first; the weights sum to 1."""
+    """Best first; the weights sum to 1 at most."""
     fit: float
     """How well the wording suits these entities: the candidates' weight before it was scaled."""
 
@@ -57,22 +60,21 @@ class _Option:
 
 
 def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretation]) -> Ranking:
+    crowding = max(1, len(graph.schema.relations) / _DISTINCT_RELATIONS) ** 1.5
     offers = [
         {node: offered_steps(graph.adjacency, node) for node in each.nodes} for each in hypothesis.mentions
     ]
-    options = [_options(graph, *pair) for pair in zip(offers, interpretations, strict=True)]
-    combinations = [
-        (math.prod(each.chance * each.prior**0.5 for each in parts), parts) for parts in product(*options)
+    options = [
+        _options(graph, offered, read, crowding)
+        for offered, read in zip(offers, interpretations, strict=True)
     ]
-    if len(options) > 1:
-        combinations = [(weight * _agreement(graph, parts), parts) for weight, parts in combinations]
-    combinations.sort(key=lambda combination: -combination[0])
     candidates: list[Candidate] = []
-    best = 0.0
-    for _, parts in combinations[:_READINGS_RUN]:
+    best, unweighed = 0.0, 1.0
+    for agreement, parts in _combinations(graph, options):
         chance = math.prod(part.chance for part in parts)
         if chance < _NEGLIGIBLE * best:
             continue
+        unweighed -= chance
         branches = [
             [
                 Branch(node, part.steps, read.comes_back > 0.5)
@@ -84,41 +86,58 @@ def rank(graph: Graph, hypothesis: Hypothesis, interpretations: list[Interpretat
         ]
         candidate = _run(graph, hypothesis, branches)
         if not len(candidate.outcome.nodes):
-            usual = math.prod(part.prior for part in parts) * _agreement(graph, parts)
-            chance *= _EMPTY_PRIOR * max(usual, min(_LEAST_USUAL, 1 / len(graph.schema.relations)))
+            usual = agreement * math.prod(part.prior for part in parts)
+            chance *= _EMPTY_PRIOR * max(usual, _LEAST_USUAL) / crowding
         candidate.weight *= chance
         best = max(best, candidate.weight)
         candidates.append(candidate)
     fit = sum(candidate.weight for candidate in candidates) + 1e-300
+    if len(options) == 1:
+        # What the wording suits may have been too odd for this entity to be tried at all.
+        fit += max(0, unweighed) * _EMPTY_PRIOR * _LEAST_USUAL / crowding
     merged = _merge_equals(candidates)
     for candidate in merged:
         candidate.weight /= fit
-    verdicts = [
-        sum(read.verdicts[kind] for read in interpretations) / len(interpretations) for kind in Verdict
-    ]
+    return Ranking(hypothesis, _verdicts(hypothesis, interpretations, max(1, fit * crowding)), merged, fit)
+
+
+def _combinations(graph: Graph, options: list[list[_Option]]) -> list[tuple[float, tuple[_Option, ...]]]:
+    """The likeliest choices of one option for each mention, with how far they end on one type of node."""
+    found = []
+    for parts in product(*options):
+        shares = (graph.schema.share(parts[0].steps[-1] ^ 1, part.steps[-1] ^ 1) for part in parts[1:])
+        agreement = math.prod(max(share, 1e-4) ** 0.5 for share in shares)
+        found.append(
+            (agreement * math.prod(part.chance * part.prior**0.5 for part in parts), agreement, parts)
+        )
+    found.sort(key=lambda each: -each[0])
+    return [(agreement, parts) for _, agreement, parts in found[:_READINGS_RUN]]
+
+
+def _verdicts(hypothesis: Hypothesis, interpretations: list[Interpretation], path_odds: float) -> list[float]:
+    """The model's verdicts, weighed by what it cannot see: the graph and the spelling."""
+    verdicts = [sum(read.verdicts[kind] for read in interpretations) for kind in Verdict]
+    verdicts[Verdict.PATH] *= path_odds
     if len(hypothesis.mentions) > 1:
-        # The model sees no spelling. Where every mention is plainly a name, none is an ordinary word.
+        # Where every mention is plainly a name, none is an ordinary word.
         least_gain = min(mention.gain for mention in hypothesis.mentions)
         verdicts[Verdict.MISLINKED] *= math.exp(min(0, 1 - least_gain / _PLAIN_NAME_GAIN))
-        verdicts = [chance / (sum(verdicts) + 1e-300) for chance in verdicts]
-    return Ranking(hypothesis, verdicts, merged, fit)
+    total = sum(verdicts) + 1e-300
+    return [chance / total for chance in verdicts]
 
 
-def _options(graph: Graph, offers: dict[int, np.ndarray], read: Interpretation) -> list[_Option]:
-    offered = np.concatenate(list(offers.values()))
-    schema = graph.schema
-    found = best_sequences(schema.overlap, schema.step_counts, offered, read.steps, read.lengths)
-    found = sorted(found, reverse=True)[:_SEQUENCES]
+def _options(
+    graph: Graph, offers: dict[int, np.ndarray], read: Interpretation, crowding: float
+) -> list[_Option]:
+    offered, chances = np.concatenate(list(offers.values())), read.steps
+    if crowding > 1:  # most relations had few lessons, so trust more what the question spells out
+        chances = chances * (crowding ** (_SPELLING_TRUST * read.overlap)).repeat(2)
+        chances /= chances.sum(axis=1, keepdims=True)
+    found = best_sequences(graph.schema.overlap, graph.schema.step_counts, offered, chances, read.lengths)
     return [
         _Option(tuple(step for step in steps if step >= 0), float(chance), float(prior))
-        for _, chance, prior, *steps in found
+        for _, chance, prior, *steps in sorted(found, reverse=True)[:_SEQUENCES]
     ]
-
-
-def _agreement(graph: Graph, parts: tuple[_Option, ...]) -> float:
-    """Whether the branches end on the same type of node."""
-    last = parts[0].steps[-1] ^ 1
-    return math.prod(max(graph.schema.share(last, part.steps[-1] ^ 1), 1e-4) ** 0.5 for part in parts[1:])
 
 
 def _starts(graph: Graph, mention: Mention, offers: dict[int, np.ndarray], step: int) -> list[int]:

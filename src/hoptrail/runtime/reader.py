@@ -24,6 +24,8 @@ class Interpretation:
     lengths: Array
     comes_back: float
     verdicts: list[float]
+    overlap: Array
+    """For each relation, how much of its name the wording spells out."""
 
 
 def stored_name_vectors(folder: Path) -> dict[str, Array]:
@@ -53,12 +55,13 @@ class Reader:
             ids = np.array([tokens[place] for place in batch], np.int64)
             rows, focus = np.nonzero(ids == self.encoder.mask_id)
             states = self.encoder.run(ids)
+            overlap = self._overlap([wordings[place] for place in batch])
             feed = {
                 "states": states if len(rows) == len(batch) else states[rows],
                 "focus": focus,
                 "names": self._names,
                 "keys": self._keys,
-                "overlap": self._overlap([wordings[place] for place in batch])[rows],
+                "overlap": overlap[rows],
             }
             steps, lengths, comes_back, verdicts = (
                 np.exp(each, dtype=float) for each in self._session.run(None, feed)
@@ -67,5 +70,5 @@ class Reader:
                 rows.tolist(), steps, lengths, comes_back[:, 1].tolist(), verdicts.tolist(), strict=True
             )
             for row, step, length, back, verdict in fields:
-                read[batch[row]].append(Interpretation(step, length, back, verdict))
+                read[batch[row]].append(Interpretation(step, length, back, verdict, overlap[row]))
         return read
