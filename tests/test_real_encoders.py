@@ -36,6 +36,7 @@ def test_evidence_is_stated_where_it_says(demo):
         "who wrote The Zorblax Chronicles?",
         "what did Sebastian Orwell write?",
         "who wrote Animal Farm 2?",
+        "where did Tolstoy die?",
         "what is the weight of Mansfield Park?",
         "who is Jane Austen married to?",
         "how many novels did Jane Austen write?",

@@ -14,6 +14,7 @@ PEOPLE = [
     "Anne Karlsson",
     "Henry VII of England",
     "Q1",
+    "Miguel de Cervantes",
     "李白",
 ]
 THINGS = [
@@ -61,6 +62,8 @@ def link(index):
         ("soren kierkegaard", "Søren_KIERKEGAARD"),
         ("Mifune", "Toshirō Mifune"),
         ("Karlsson", "Anna Karlsson|Anne Karlsson"),
+        ("Cervantes", "Miguel de Cervantes"),
+        ("de Cervantes", "Miguel de Cervantes"),
         ("madame curie", "Q1"),
         ("Q1", "Q1"),
         ("c++", "C++"),

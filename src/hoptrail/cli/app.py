@@ -56,7 +56,7 @@ def _options(
 
 @app.command()
 def demo() -> None:
-    """Build the bundled graph of novels and their writers, and ask it some questions."""
+    """Build the bundled graph of novels, and ask it questions."""
     from hoptrail.demo import QUESTIONS, open_demo
 
     kb = open_demo()
@@ -68,7 +68,7 @@ def demo() -> None:
 @app.command(cls=ManyValuesCommand)
 def build(
     facts: Annotated[
-        list[Path], Argument(metavar="FACTS...", help="TSV, CSV, |-separated or JSON Lines files.")
+        list[Path], Argument(metavar="FACTS", help="TSV, CSV, |-separated or JSON Lines files.")
     ],
     output: Annotated[Path, Option("--output", "-o", metavar="KB", help="The folder to write.")],
     labels: Annotated[list[Path] | None, Option(metavar="FILE", help="Rows of id, name and aliases.")] = None,
@@ -101,7 +101,7 @@ def build(
 @app.command(cls=ManyValuesCommand)
 def train(
     kb: KB,
-    files: Annotated[list[Path] | None, Argument(metavar="FILE...", help="Questions with answers.")] = None,
+    files: Annotated[list[Path] | None, Argument(metavar="FILE", help="Questions with answers.")] = None,
     dev: Annotated[
         list[Path] | None, Option(metavar="FILE...", help="Questions to score afterwards.")
     ] = None,
@@ -111,7 +111,7 @@ def train(
     seed: Seed = None,
     settings: Set = None,
 ) -> None:
-    """Learn from example questions, with those given before; with none, from the graph alone."""
+    """Learn from example questions, and from those given before."""
     from hoptrail.formats.questions import read_examples
 
     opened, held_out = hoptrail.open(kb), read_examples(dev or ())
@@ -126,7 +126,7 @@ def train(
 @app.command()
 def ask(
     kb: KB,
-    question: Annotated[str | None, Argument(metavar="[QUESTION]", help="Leave it out for a prompt.")] = None,
+    question: Annotated[str | None, Argument(metavar="QUESTION", help="Leave it out for a prompt.")] = None,
     file: Annotated[
         Path | None, Option("--file", metavar="FILE", help="Answer each question in a file.")
     ] = None,
@@ -161,7 +161,7 @@ def ask(
 @app.command("eval")
 def evaluate(
     kb: KB,
-    files: Annotated[list[Path], Argument(metavar="FILE...", help="Questions with answers.")],
+    files: Annotated[list[Path], Argument(metavar="FILE", help="Questions with answers.")],
     model: Model = DEFAULT_MODEL,
     as_json: Json = False,
 ) -> None:

@@ -13,7 +13,8 @@ from hoptrail.linking.kernels import fill_buckets, find_names
 from hoptrail.words import split_words
 
 _QUALIFIED = re.compile(r"(.*\S)[ _]*[(（][^()（）]*[)）]")
-_SURNAME = re.compile(r"(?:(?!(?i:of|the|and|in|de|von)[ _])[^\W\d_][^\s_]*[ _]){1,3}([^\W\d_][^\s\d_]{2,})")
+# Two to four words that could be a person's name; its last word, or last two, may stand for it.
+_PERSONAL = re.compile(r"(?:(?!(?i:of|the|and|in)[ _])[^\W\d_][^\s_]*[ _]){1,3}[^\W\d_][^\s\d_]{2,}")
 
 
 class NameKind(IntEnum):
@@ -34,8 +35,11 @@ def _spellings(identifier: str, names: list[str] | None) -> Iterator[tuple[str, 
         if name[-1] in ")）" and (short := _QUALIFIED.fullmatch(name)):
             name = short[1]
             yield name, NameKind.SHORT
-        if len(name) < 60 and (person := _SURNAME.fullmatch(name)):
-            yield person[1], NameKind.SURNAME
+        if len(name) < 60 and _PERSONAL.fullmatch(name):
+            _, *others = name.replace("_", " ").split(" ")
+            yield others[-1], NameKind.SURNAME
+            if len(others) > 1:
+                yield " ".join(others[-2:]), NameKind.SURNAME
 
 
 def write_index(

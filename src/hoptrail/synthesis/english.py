@@ -158,6 +158,16 @@ ENGLISH = Language(
     loosen=_loosen,
     idioms=[idiom for idioms in IDIOMS.values() for idiom in idioms],
     usual_relations=SAME_MEANING,
+    opposites=(
+        (("born", "died"), ("birthplace", "death place"), ("birth", "death")),
+        (("start", "end"), ("starts", "ends"), ("started", "ended")),
+        (("import", "export"), ("imports", "exports")),
+        (("buyer", "seller"), ("buys", "sells")),
+        (("father", "mother"),),
+        (("brother", "sister"),),
+        (("minimum", "maximum"), ("min", "max")),
+        (("arrival", "departure"),),
+    ),
     prepositions=("", "", "in", "in", "for", "at", "on", "with"),
     vague_predicates=(
         *(("be", preposition) for preposition in ("in", "in", "from", "at", "on", "under", "for", "with")),

@@ -190,7 +190,14 @@ class Generator:
             text = writer.question([writer.loose_hop(step)], entity, language.append, question=text)
         return text, Verdict.PATH, [route, *(((step,), True) for step in others)]
 
+    def _opposite(self, writer: Writer) -> Draft:
+        step, hop = writer.opposite_hop()
+        before = [writer.hop(self._offered_with(step) ^ 1)] if self._random.random() < 0.3 else []
+        return writer.question([*before, hop], _ENTITIES[0]), Verdict.NO_RELATION, []
+
     def _no_relation(self, writer: Writer) -> Draft:
+        if writer.phrasebook.opposites and self._random.random() < 0.2:
+            return self._opposite(writer)
         hops, _ = self._route(writer, self._random.choices((1, 2, 3), (6, 3, 1))[0])
         chance, idioms = self._random.random(), writer.phrasebook.foreign_idioms
         if chance < 0.1 and idioms:

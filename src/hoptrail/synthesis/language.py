@@ -67,6 +67,8 @@ class Language:
     """Every idiom that some relation could have."""
     usual_relations: tuple[tuple[str, ...], ...]
     """Groups of names for what people often ask, whether or not a graph has it."""
+    opposites: tuple[tuple[tuple[str, str], ...], ...]
+    """Contrasts that an encoder hardly sees, each with the pairs of words that spell it."""
     prepositions: tuple[str, ...]
     vague_predicates: tuple[Predicate, ...]
     vague_kinds: Mapping[Category, tuple[str, ...]]

@@ -1,7 +1,8 @@
 """For one language, the ways to speak of each end of each relation."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -42,6 +43,7 @@ class Phrasebook:
         )
         self._entity_names = {join_words(split_words(name)) for each in arrivals for name in each.names}
         self._sides = [side for relation in range(len(schema.relations)) for side in self._read(relation)]
+        self.opposites = list(self._absent_opposites())
         terms = self._add_near_words(lexicon)
         own_nouns = [Choices({**side.nouns, **side.kinds}) for side in self._sides]
         for step in range(len(self._sides)):
@@ -77,6 +79,17 @@ class Phrasebook:
         shares = (self._schema.companions(step).get(step ^ 1, 0) for step in (forward, back))
         return both_people or max(shares) >= _SAME_TYPE_SHARE
 
+    def _absent_opposites(self) -> Iterator[tuple[int, list[str]]]:
+        """Relations whose opposite the graph lacks, each with the words of that opposite's name."""
+        names = [f" {' '.join(spoken_words(each.names[0]))} " for each in self._schema.relations]
+        for pairs in self.language.opposites:
+            spaced = [[f" {' '.join(split_words(part))} " for part in pair] for pair in pairs]
+            for side in (0, 1):
+                if not any(pair[1 - side] in name for pair in spaced for name in names):
+                    for pair, (relation, name) in product(spaced, enumerate(names)):
+                        if pair[side] in name:
+                            yield relation, name.replace(pair[side], pair[1 - side]).split()
+
     def _unused(self, phrases: Sequence[str]) -> list[str]:
         """Those that share no first word, and no Chinese character, with the way this graph is spoken of."""
         used = {kind for side in self._sides for kind in side.kinds}
@@ -106,7 +119,7 @@ class Phrasebook:
             dict.fromkeys(verb for side in self._sides for verb, _ in side.predicates if verb != "be")
         )
         meanings = lexicon.meanings(nouns + verbs) if nouns or verbs else self._meanings[:0]
-        taken = {*nouns, *verbs, *self._entity_names}
+        taken = {*nouns, *verbs, *self._entity_names, *(word for _, name in self.opposites for word in name)}
         near_nouns = near_words(nouns, meanings[: len(nouns)], self._nouns, self._noun_vectors, taken)
         near_verbs = near_words(verbs, meanings[len(nouns) :], self._verbs, self._verb_vectors, taken)
         originals = [(list(side.nouns), list(side.kinds), list(side.predicates)) for side in self._sides]

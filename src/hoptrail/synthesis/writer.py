@@ -86,6 +86,19 @@ class Writer:
                 )
         return source, target
 
+    def opposite_hop(self) -> tuple[int, Hop]:
+        """A step, and the opposite of its words: "died in" for a graph that only has "born in"."""
+        relation, name = self.random.choice(self.phrasebook.opposites)
+        head, tail = (
+            Side(kinds=Choices(side.kinds), category=side.category) for side in self.hop(2 * relation)
+        )
+        self.language.read_name(name, head, tail, self.phrasebook.is_same_type(relation))
+        for side in (head, tail):
+            side.has_telling_kind = False
+        return (
+            (2 * relation, (head, tail)) if self.random.random() < 0.8 else (2 * relation + 1, (tail, head))
+        )
+
     def with_light_verb(self, step: int) -> Hop:
         """Where the noun says what is asked, the verb hardly matters: "which language does it use?"."""
         source, target = self.hop(step)
