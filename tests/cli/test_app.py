@@ -81,15 +81,17 @@ def test_bad_input_gets_one_sentence(run, staff, tmp_path, monkeypatch, words, m
     assert message in err.splitlines()[-1]
 
 
-def test_ask_needs_no_torch_cache_or_network(staff, tmp_path, monkeypatch):
-    monkeypatch.setenv("HOPTRAIL_CACHE", str(tmp_path / "empty"))
+def test_ask_needs_no_torch_and_leaves_no_trace(staff, tmp_path, monkeypatch):
+    monkeypatch.delenv("ORT_DISABLE_TELEMETRY")  # left on, it would store a device id in the home folder
+    for name in ("HOME", "XDG_CACHE_HOME", "HOPTRAIL_CACHE"):
+        monkeypatch.setenv(name, str(tmp_path))
     command = [sys.executable, "-X", "importtime", "-m", "hoptrail", "ask", staff.path, "who works in Heron?"]
     done = subprocess.run(command, capture_output=True, text=True, check=True)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "Bram Stone" in done.stdout
     assert "onnxruntime" in imported
     assert not imported & {"torch", "transformers", "huggingface_hub", "polars"}
-    assert not (tmp_path / "empty").exists()
+    assert not list(tmp_path.iterdir())
 
 
 def test_processes_and_the_interpreter_give_the_same_results(run, staff, tmp_path, monkeypatch):
