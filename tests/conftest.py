@@ -121,7 +121,7 @@ def staff(staff_file, tiny_encoder):
         staff_file.with_name("staff.kb"),
         labels=staff_file.with_name("labels.tsv"),
         encoder=tiny_encoder,
-        settings={"practice": 9000, "practice_epochs": 5, "width": 64},
+        settings={"practice": 15000, "practice_epochs": 7, "width": 64},
     )
 
 

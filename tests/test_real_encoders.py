@@ -58,5 +58,5 @@ def test_a_chinese_graph_gets_a_multilingual_encoder(tmp_path):
     (tmp_path / "诗.csv").write_text("\n".join(rows), "utf-8")
     kb = hoptrail.build(tmp_path / "诗.csv", tmp_path / "kb")
     assert "multilingual" in kb.info()["models"]["paths"]["encoder"]
-    questions = ["《静夜思》的作者是谁？", "水调歌头的作者是哪个朝代的？", "李白写了哪些诗"]
+    questions = ["《静夜思》的作者是谁？", "水调歌头的作者是哪个朝代的？", "李白写了什么"]
     assert list(map(labels, kb.ask_many(questions))) == [["李白"], ["宋朝"], ["将进酒", "静夜思"]]
