@@ -1,7 +1,8 @@
 """Ask a knowledge graph a question in plain language, and get the answer with the facts that prove it."""
 
+from hoptrail.building import build
 from hoptrail.errors import HoptrailError
-from hoptrail.knowledge_base import KnowledgeBase, build, open
+from hoptrail.knowledge_base import KnowledgeBase, open
 from hoptrail.results import Answer, Result
 
 __all__ = ["Answer", "HoptrailError", "KnowledgeBase", "Result", "build", "open"]

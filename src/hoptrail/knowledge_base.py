@@ -1,4 +1,4 @@
-"""`KnowledgeBase`, and the two ways to get one."""
+"""`KnowledgeBase`."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -87,8 +87,8 @@ class KnowledgeBase:
 
         The encoder, the seed and the settings stay as they were last given.
         """
-        from hoptrail.building import write_model
         from hoptrail.formats.questions import read_examples
+        from hoptrail.teaching import write_model
         from hoptrail.training.settings import Choice
 
         _check_model(model)
@@ -97,6 +97,23 @@ class KnowledgeBase:
         with writing(self.path) as writer:
             write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget)
         self._state = _load(self.path)
+
+    def warm_up(self) -> None:
+        """Load the compiled kernels, so that the first question is as quick as the rest."""
+        if self._state.answerer:
+            self.ask(f"[{self._state.names.graph.identify(0)[0]}]")
+
+    def refresh(self) -> bool:
+        """Take up what another process has written since. Questions under way end on the old state."""
+        is_stale = read_manifest(self.path) != self._state.manifest
+        if is_stale:
+            self._state = _load(self.path)
+        return is_stale
+
+    @property
+    def names(self) -> Names:
+        """The graph and its name index, as they stand now."""
+        return self._state.names
 
     def info(self) -> dict[str, Any]:
         """What the KB holds."""
@@ -135,43 +152,6 @@ class KnowledgeBase:
         return self._state.answerer
 
 
-def build(
-    facts: File | Iterable[File],
-    path: File,
-    *,
-    labels: File | Iterable[File] = (),
-    questions: "QuestionSource | Iterable[QuestionSource]" = (),
-    train: bool = True,
-    values: Iterable[str] = (),
-    ids: Iterable[str] = (),
-    encoder: str | None = None,
-    seed: int | None = None,
-    settings: Mapping[str, object] | None = None,
-) -> KnowledgeBase:
-    """Index files of facts in the folder `path`, and teach it to answer questions about them.
-
-    `values` and `ids` name relations whose numeric tails are values, or ids of entities, where the
-    guess is wrong. Building over a KB replaces its facts and keeps what it was taught.
-    """
-    from hoptrail.building import write_graph, write_model
-    from hoptrail.formats.questions import read_examples
-    from hoptrail.training.settings import Choice
-
-    examples = read_examples(questions)
-    if examples and not train:
-        raise HoptrailError("Questions are for training, so they cannot go with --no-train.")
-    with writing(Path(path)) as writer:
-        write_graph(
-            writer, _paths(facts), _paths(labels), dict.fromkeys(values, False) | dict.fromkeys(ids, True)
-        )
-        if train:
-            write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget=False)
-    kb = KnowledgeBase(path)
-    if train:  # compile the kernels now, while the user is waiting anyway
-        kb.ask(f"[{kb._state.names.graph.identify(0)[0]}]")
-    return kb
-
-
 def open(path: File) -> KnowledgeBase:
     """Open a KB that `build` made."""
     return KnowledgeBase(path)
@@ -180,10 +160,6 @@ def open(path: File) -> KnowledgeBase:
 def batch_size(top: int) -> int:
     """Smaller where every answer is wanted: a question about a hub has very many."""
     return 256 if 0 < top <= 100 else 64
-
-
-def _paths(files: File | Iterable[File]) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | PathLike) else [Path(file) for file in files]
 
 
 def _checked(question: str) -> str:

@@ -1,10 +1,19 @@
-"""Option forms that typer lacks."""
+"""Options that several commands share, and forms that typer lacks."""
 
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
 
+from typer import Argument, Option
 from typer.core import TyperCommand
 
 from hoptrail.errors import HoptrailError
+
+KB = Annotated[Path, Argument(metavar="KB", help="The folder that `build` made.")]
+Model = Annotated[str, Option(metavar="NAME", help="The model to use.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
+Encoder = Annotated[str | None, Option(metavar="NAME", help="A Hugging Face encoder, or a folder with one.")]
+Seed = Annotated[int | None, Option(metavar="N", help="The seed for training.")]
+Set = Annotated[list[str] | None, Option("--set", metavar="SETTING=VALUE", help="Change a training setting.")]
 
 _TAKE_MANY = ("--questions", "--dev")
 

@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from hoptrail.evaluation.metrics import Evaluation
 
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_RELATIONS_LISTED = 40
 
 
 def _inert(text: str) -> str:
@@ -69,39 +68,6 @@ def result(shown: Result, sources: bool = False, with_question: bool = False) ->
     return "\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""])
 
 
-def _size(details: dict[str, Any]) -> str:
-    counts = {
-        "facts": details["facts"],
-        "entities": details["entities"],
-        "relations": len(details["relations"]),
-    }
-    return ", ".join(f"{count:,} {name}" for name, count in counts.items())
-
-
-def _taught(card: dict[str, Any]) -> str:
-    return f"the graph and {card['examples']:,} examples" if card["examples"] else "the graph alone"
-
-
-def built(path: Path, details: dict[str, Any]) -> None:
-    card = next(iter(details["models"].values()), None)
-    line(f"{path}: {_size(details)}; " + (f"learned from {_taught(card)}." if card else "no model yet."))
-    line(f"Next: hoptrail {'ask' if card else 'train'} {shell_word(path)}")
-
-
-def info(details: dict[str, Any]) -> None:
-    line(f"{_size(details)}, from {', '.join(details['files'])}")
-    for name, card in details["models"].items():
-        line(f"Model {name}: {card['encoder']}, learned from {_taught(card)}")
-    relations = sorted(details["relations"], key=lambda relation: -relation["facts"])
-    rows = [
-        (each["label"], f"{each['facts']:,}", "both ways" if each["mutual"] else each["tails"])
-        for each in relations[:_RELATIONS_LISTED]
-    ]
-    _table(("relation", "facts", "leads to"), rows)
-    if len(relations) > len(rows):
-        line(f"... and {len(relations) - len(rows):,} more; --json lists all.")
-
-
 def evaluation(scores: "Evaluation") -> None:
     measures = {"Hits@1": "hits_at_1", "MRR": "mrr", "F1": "f1", "linking": "linking", "unknown": "unknown"}
     if scores.refused is not None:
@@ -110,14 +76,14 @@ def evaluation(scores: "Evaluation") -> None:
         (name, f"{own.questions:,}", *(_percent(getattr(own, field)) for field in measures.values()))
         for name, own in (*scores.by_type.items(), ("all", scores))
     ]
-    _table(("type", "questions", *measures), rows)
+    table(("type", "questions", *measures), rows)
 
 
 def _percent(share: float | None) -> str:
     return "-" if share is None else f"{100 * share:.1f}"
 
 
-def _table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Column, Table

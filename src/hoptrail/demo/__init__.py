@@ -5,9 +5,10 @@ import logging
 from importlib.metadata import version
 from pathlib import Path
 
+from hoptrail.building import build
 from hoptrail.cache import cache_folder
 from hoptrail.errors import HoptrailError
-from hoptrail.knowledge_base import KnowledgeBase, build
+from hoptrail.knowledge_base import KnowledgeBase
 
 log = logging.getLogger(__name__)
 

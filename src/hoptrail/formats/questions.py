@@ -21,8 +21,10 @@ _HEADINGS = {
     "答案": "answers",
     "entities": "entities",
     "type": "type",
+    "value": "value",
 }
 _LISTS = ("answers", "entities")
+_YES_OR_NO = {"true": True, "yes": True, "是": True, "false": False, "no": False, "否": False}
 _LINES_ABOVE_HEADER = 5
 
 
@@ -34,6 +36,8 @@ class Example:
     answers: tuple[str, ...] = ()
     entities: tuple[str, ...] = ()
     type: str | None = None
+    value: float | bool | None = None
+    """The number, or the yes or no, that the question asks for."""
 
 
 QuestionSource = str | PathLike[str] | Example | Mapping[str, Any]
@@ -71,10 +75,21 @@ def _example(record: object, place: str, need_answers: bool) -> Example:
     question = json_text(fields.get("question"))
     if not question:
         raise HoptrailError(f'{place}: expected a "question" that is text.')
-    if need_answers and "answers" not in fields:
+    value = _value(fields.get("value", ""), place)
+    if need_answers and "answers" not in fields and value is None:
         raise HoptrailError(f'{place}: this question has no "answers".')
     answers, entities = (_texts(fields.get(name, []), place, name) for name in _LISTS)
-    return Example(question, answers, entities, json_text(fields.get("type")) or None)
+    return Example(question, answers, entities, json_text(fields.get("type")) or None, value)
+
+
+def _value(given: object, place: str) -> float | bool | None:
+    text = str(given).strip().lower()
+    if not text or text in _YES_OR_NO:
+        return _YES_OR_NO.get(text)
+    try:
+        return float(text)
+    except ValueError:
+        raise HoptrailError(f'{place}: "value" must be a number, true or false.') from None
 
 
 def _texts(value: object, place: str, name: str) -> tuple[str, ...]:

@@ -5,7 +5,7 @@ So `step ^ 1` is the step that undoes `step`.
 """
 
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import orjson
@@ -22,6 +22,11 @@ class Relation:
     """The `NodeKind` of most of its tails."""
     mutual: bool
     """Whether a fact holds both ways, as with `married_to`."""
+    head_types: list[str] = field(default_factory=list)
+    tail_types: list[str] = field(default_factory=list)
+    """What the files call the things at each end, as a table's name or a stated type does."""
+    of_records: bool = False
+    """Whether its heads are rows with no key, which have no name to be asked by."""
 
 
 class Schema:
