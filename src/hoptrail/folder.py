@@ -31,12 +31,13 @@ class Manifest:
     """Names of the files that the facts came from."""
     models: dict[str, str] = field(default_factory=dict)
     examples: str | None = None
+    sentences: str | None = None
 
     def segment_folders(self, root: Path) -> list[Path]:
         return [part_folder(root, name) for name in self.segments]
 
     def parts(self) -> set[str]:
-        return {*self.segments, *self.models.values(), *filter(None, [self.examples])}
+        return {*self.segments, *self.models.values(), *filter(None, [self.examples, self.sentences])}
 
 
 def part_folder(root: Path, name: str) -> Path:

@@ -1,83 +1,103 @@
-"""`KnowledgeBase`."""
+"""`KnowledgeBase`: everything that can be done with a KB. What only some calls need is imported by them."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from hoptrail.errors import HoptrailError
-from hoptrail.folder import DEFAULT_MODEL, Manifest, damaged, part_folder, read_manifest, writing
-from hoptrail.graph.graph import Graph
-from hoptrail.graph.segment import NodeKind
+from hoptrail.folder import DEFAULT_MODEL, read_manifest, writing
 from hoptrail.linking.names import Names
 from hoptrail.parallel import chunks, in_threads
 from hoptrail.progress import track
 from hoptrail.results import Result
-from hoptrail.runtime.answerer import Answerer
-from hoptrail.runtime.reader import Reader
+from hoptrail.snapshot import CHOICE_MODEL, ENTITY_MODELS, Answers, Snapshot, check_model, load
+from hoptrail.summary import summarise
 
 if TYPE_CHECKING:
+    from hoptrail.choosing.results import ChoiceResult, ChoiceScores
     from hoptrail.evaluation.metrics import Evaluation
     from hoptrail.formats.questions import QuestionSource
+    from hoptrail.updating import Changes
+
+    Questions = QuestionSource | Iterable[QuestionSource]
 
 File = str | PathLike[str]
 
 
-@dataclass(frozen=True, slots=True)
-class _State:
-    manifest: Manifest
-    names: Names
-    answerer: Answerer | None
-
-
 class KnowledgeBase:
-    """A graph, its name index and its trained model. Threads may share one."""
+    """A graph, its name index and its trained models. Threads may share one."""
 
     def __init__(self, path: File) -> None:
         self.path = Path(path).absolute()
-        self._state = _load(Path(path))
+        self._snapshot = load(Path(path))
 
     def __repr__(self) -> str:
-        return f"<KnowledgeBase {str(self.path)!r}: {self._state.names.graph.fact_count:,} facts>"
+        return f"<KnowledgeBase {str(self.path)!r}: {self.names.graph.fact_count:,} facts>"
 
-    def ask(self, question: str, *, top: int = 10, model: str = DEFAULT_MODEL) -> Result:
-        """The first `top` answers, or all for 0. What cannot be answered is `unknown`, not an error."""
-        return self._answerer(model, top).answer([_checked(question)], top)[0]
+    @property
+    def names(self) -> Names:
+        """The graph and its name index, as they stand now."""
+        return self._snapshot.names
+
+    def ask(self, question: str, *, top: int = 10, model: str = DEFAULT_MODEL, infer: bool = False) -> Result:
+        """The first `top` answers, or all for 0. What cannot be answered is `unknown`, not an error.
+
+        `infer` adds likely answers that the graph does not state.
+        """
+        return self._answerer(model, top, infer).answer([_checked(question)], top)[0]
 
     def ask_many(
-        self, questions: Iterable[str], *, top: int = 10, model: str = DEFAULT_MODEL
+        self, questions: Iterable[str], *, top: int = 10, model: str = DEFAULT_MODEL, infer: bool = False
     ) -> list[Result]:
         """As `ask` for each question, in batches on every core."""
-        return list(self.ask_each(questions, top=top, model=model))
+        return list(self.ask_each(questions, top=top, model=model, infer=infer))
 
     def ask_each(
-        self, questions: Iterable[str], *, top: int = 10, model: str = DEFAULT_MODEL
+        self, questions: Iterable[str], *, top: int = 10, model: str = DEFAULT_MODEL, infer: bool = False
     ) -> Iterator[Result]:
         """As `ask_many`, but yields the results as they come, so memory stays flat."""
         if isinstance(questions, str):
             raise HoptrailError("Expected a list of questions; use `ask` for one.")
-        answerer = self._answerer(model, top)
+        answerer = self._answerer(model, top, infer)
         batches = chunks(map(_checked, questions), batch_size(top))
+        if isinstance(questions, list) and len(questions) <= batch_size(top):
+            return chain.from_iterable(answerer.answer(batch, top) for batch in batches)
         return chain.from_iterable(in_threads(lambda batch: answerer.answer(batch, top), batches))
 
+    def choose(self, question: str, choices: Sequence[str], *, model: str = CHOICE_MODEL) -> "ChoiceResult":
+        """The likeliest of `choices`, and the facts that speak for each."""
+        return next(self.choose_each([(question, choices)], model=model))
+
+    def choose_each(
+        self, questions: Iterable[tuple[str, Sequence[str]]], *, model: str = CHOICE_MODEL
+    ) -> "Iterator[ChoiceResult]":
+        """As `choose` for each pair of a question and its choices."""
+        check_model(model, [CHOICE_MODEL])
+        chooser = self._current().chooser()
+        return chooser.choose_each((_checked(question), choices) for question, choices in questions)
+
     def evaluate(
-        self, questions: "QuestionSource | Iterable[QuestionSource]", *, model: str = DEFAULT_MODEL
-    ) -> "Evaluation":
-        """Score the model on questions with known answers: files, or records with the same fields."""
+        self, questions: "Questions", *, model: str | None = None, infer: bool = False
+    ) -> "Evaluation | ChoiceScores":
+        """Score a model on questions with known answers: files, or records with the same fields."""
         from hoptrail.evaluation.metrics import evaluate
         from hoptrail.formats.questions import read_examples
 
-        examples = read_examples(questions)
-        results = self.ask_each((example.question for example in examples), top=0, model=model)
-        return evaluate(examples, track(results, "Answering", len(examples)), self._state.names)
+        sources = _listed(questions)
+        if (model := _model_for(sources, model)) == CHOICE_MODEL:
+            return self._current().chooser().evaluate(sources)
+        examples = read_examples(sources)
+        results = self.ask_each((example.question for example in examples), top=0, model=model, infer=infer)
+        return evaluate(examples, track(results, "Answering", len(examples)), self.names)
 
     def train(
         self,
-        questions: "QuestionSource | Iterable[QuestionSource]" = (),
+        questions: "Questions" = (),
         *,
-        model: str = DEFAULT_MODEL,
+        dev: "Questions" = (),
+        model: str | None = None,
         encoder: str | None = None,
         seed: int | None = None,
         settings: Mapping[str, object] | None = None,
@@ -85,71 +105,86 @@ class KnowledgeBase:
     ) -> None:
         """Learn from these examples and, unless `forget`, from those that the KB was given before.
 
-        The encoder, the seed and the settings stay as they were last given.
+        The encoder, the seed and the settings stay as they were last given. Models that stop early
+        watch `dev`.
         """
+        from hoptrail import teaching
         from hoptrail.formats.questions import read_examples
-        from hoptrail.teaching import write_model
         from hoptrail.training.settings import Choice
 
-        _check_model(model)
-        examples = read_examples(questions)
+        sources, choice = _listed(questions), Choice(encoder, seed, dict(settings or {}))
+        model = _model_for(sources, model)
         read_manifest(self.path)
         with writing(self.path) as writer:
-            write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget)
-        self._state = _load(self.path)
+            if model == CHOICE_MODEL:
+                from hoptrail.choosing import teaching as choice_teaching
+
+                choice_teaching.write_model(writer, sources, _listed(dev), choice)
+            elif model in ENTITY_MODELS:
+                from hoptrail import entity_models
+
+                examples = read_examples(sources) or teaching.saved_examples(writer)
+                entity_models.write_model(writer, model, examples, read_examples(dev), choice)
+            else:
+                teaching.write_model(writer, read_examples(sources), choice, forget)
+        self.refresh()
+
+    def correct(self, question: str, reading: str) -> None:
+        """Save, for the next `train`, that `question` meant `reading`: its own or one of its alternatives."""
+        from hoptrail.teaching import write_correction
+
+        result = self._snapshot.paths().answer_as(_checked(question), reading)
+        with writing(self.path) as writer:
+            write_correction(writer, result)
+        self.refresh()
+
+    def add(self, facts: Any, **options: Any) -> "Changes":
+        """Add facts, in any form that `build` takes. They are answerable at once."""
+        return self.update(add=facts, **options)
+
+    def remove(self, facts: Any, **options: Any) -> "Changes":
+        return self.update(remove=facts, **options)
+
+    def update(self, *, add: Any = (), remove: Any = (), labels: Any = (), **options: Any) -> "Changes":
+        """Remove facts and add others, in one step that happens whole or not at all."""
+        from hoptrail.updating import write_update
+
+        read_manifest(self.path)
+        with writing(self.path) as writer:
+            changes = write_update(writer, add, remove, labels, **options)
+        self.refresh()
+        return changes
+
+    def refresh(self) -> bool:
+        """Take up what has been written since. Questions under way end on the old state."""
+        is_stale = read_manifest(self.path) != self._snapshot.manifest
+        if is_stale:
+            self._snapshot = load(self.path, self._snapshot)
+        return is_stale
 
     def warm_up(self) -> None:
         """Load the compiled kernels, so that the first question is as quick as the rest."""
-        if self._state.answerer:
-            self.ask(f"[{self._state.names.graph.identify(0)[0]}]")
-
-    def refresh(self) -> bool:
-        """Take up what another process has written since. Questions under way end on the old state."""
-        is_stale = read_manifest(self.path) != self._state.manifest
-        if is_stale:
-            self._state = _load(self.path)
-        return is_stale
-
-    @property
-    def names(self) -> Names:
-        """The graph and its name index, as they stand now."""
-        return self._state.names
+        if DEFAULT_MODEL in self._snapshot.manifest.models:
+            self._snapshot.paths().warm_up()
 
     def info(self) -> dict[str, Any]:
         """What the KB holds."""
-        state = self._state
-        graph = state.names.graph
-        models = {DEFAULT_MODEL: state.answerer.reader.card} if state.answerer else {}
-        values = sum(int(segment.kinds.astype(bool).sum()) for segment in graph.segments)
-        return {
-            "format": state.manifest.format,
-            "facts": graph.fact_count,
-            "entities": graph.node_count - values,
-            "values": values,
-            "files": list(state.manifest.files),
-            "relations": [
-                {
-                    "id": each.id,
-                    "label": each.names[0],
-                    "facts": each.facts,
-                    "tails": NodeKind(each.kind).name.lower(),
-                    "mutual": each.mutual,
-                }
-                for each in graph.schema.relations
-            ],
-            "models": {
-                name: {key: card[key] for key in ("encoder", "examples", "seed", "settings")}
-                for name, card in models.items()
-            },
-        }
+        snapshot = self._snapshot
+        return summarise(snapshot.manifest, snapshot.names.graph, snapshot.cards)
 
-    def _answerer(self, model: str, top: int) -> Answerer:
-        _check_model(model)
+    def _current(self) -> Snapshot:
+        """For models that load on first use: a writer may have deleted their parts since."""
+        if not self._snapshot.is_on_disk():
+            self.refresh()
+        return self._snapshot
+
+    def _answerer(self, model: str, top: int, infer: bool) -> Answers:
+        check_model(model, [DEFAULT_MODEL, *ENTITY_MODELS[:-1]])
         if top < 0:
             raise HoptrailError("The number of answers must be 0, for all, or more.")
-        if self._state.answerer is None:
-            raise HoptrailError(f"{self.path.name} has no model yet; run `hoptrail train` on it first.")
-        return self._state.answerer
+        if model != DEFAULT_MODEL:
+            return self._current().entity_model(model)
+        return self._current().inferring() if infer else self._snapshot.paths()
 
 
 def open(path: File) -> KnowledgeBase:
@@ -169,19 +204,16 @@ def _checked(question: str) -> str:
     return question.encode(errors="replace").decode()
 
 
-def _check_model(model: str) -> None:
-    if model != DEFAULT_MODEL:
-        raise HoptrailError(f"There is no model {model!r}; the only one is {DEFAULT_MODEL}.")
+def _listed(questions: "Questions") -> "list[QuestionSource]":
+    if isinstance(questions, str | PathLike | Mapping) or not isinstance(questions, Iterable):
+        return [questions]
+    return list(questions)
 
 
-def _load(root: Path) -> _State:
-    manifest = read_manifest(root)
-    try:
-        names = Names(Graph(manifest.segment_folders(root)))
-        model = manifest.models.get(DEFAULT_MODEL)
-        reader = Reader(part_folder(root, model), names.graph.schema) if model else None
-    except Exception as error:  # ONNX Runtime and tokenizers raise plain Exception for a bad file
-        if read_manifest(root) != manifest:  # a writer has just replaced those parts
-            return _load(root)
-        raise damaged(root, str(error).partition("\n")[0]) from None
-    return _State(manifest, names, Answerer(names, reader, manifest.files) if reader else None)
+def _model_for(sources: "list[QuestionSource]", model: str | None) -> str:
+    from hoptrail.formats.choices import has_choices
+
+    if model is None:
+        return CHOICE_MODEL if has_choices(sources) else DEFAULT_MODEL
+    check_model(model, [DEFAULT_MODEL, *ENTITY_MODELS, CHOICE_MODEL])
+    return model

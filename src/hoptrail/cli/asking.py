@@ -11,7 +11,7 @@ from typer import Argument, Option
 
 import hoptrail
 from hoptrail.cli import render
-from hoptrail.cli.options import KB, Json, Model
+from hoptrail.cli.options import KB, Infer, Json, Model
 from hoptrail.cli.prompt import prompt
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import DEFAULT_MODEL
@@ -28,6 +28,7 @@ def ask(
     ] = None,
     top: Annotated[int, Option(metavar="N", min=0, help="Answers to show; 0 for all.")] = 10,
     sources: Annotated[bool, Option("--sources", help="Show the file and line of each fact.")] = False,
+    infer: Infer = False,
     model: Model = DEFAULT_MODEL,
     as_json: Json = False,
 ) -> None:
@@ -43,12 +44,12 @@ def ask(
         from hoptrail.formats.questions import read_questions
 
         questions = [example.question for example in read_questions(file)]
-        shown = answer_all(opened, questions, show, top, model)
+        shown = answer_all(opened, questions, show, top, model, infer)
         shown = shown if sys.stdout.isatty() else track(shown, "Answering", len(questions))
     elif question is None:
-        shown = (show(opened.ask(text, top=top, model=model)) for text in prompt())
+        shown = (show(opened.ask(text, top=top, model=model, infer=infer)) for text in prompt())
     else:
-        with interpreting():
-            shown = [show(opened.ask(question, top=top, model=model))]
+        with interpreting(model == DEFAULT_MODEL and not infer):
+            shown = [show(opened.ask(question, top=top, model=model, infer=infer))]
     for text in shown:
         typer.echo(text.encode() if as_json else text)  # JSON is UTF-8 whatever the locale

@@ -18,20 +18,22 @@ _open_once = cache(KnowledgeBase)
 
 
 def answer_all(
-    kb: KnowledgeBase, questions: list[str], show: Callable[[Result], str], top: int, model: str
+    kb: KnowledgeBase, questions: list[str], show: Callable[[Result], str], top: int, model: str, infer: bool
 ) -> Iterator[str]:
     """Each result as `show` writes it, in order."""
     processes = min(CORES, len(questions) // QUESTIONS_FOR_A_PROCESS)
     if processes < 2:
-        return map(show, kb.ask_each(questions, top=top, model=model))
+        return map(show, kb.ask_each(questions, top=top, model=model, infer=infer))
     # Not forked: ONNX Runtime may have threads running. Ctrl-C is for the parent, which then stops the pool.
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, context, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    work = partial(_answer_batch, kb.path, show, top, model)
+    work = partial(_answer_batch, kb.path, show, top, model, infer)
     return chain.from_iterable(in_pool(pool, work, chunks(questions, batch_size(top))))
 
 
 def _answer_batch(
-    path: Path, show: Callable[[Result], str], top: int, model: str, questions: list[str]
+    path: Path, show: Callable[[Result], str], top: int, model: str, infer: bool, questions: list[str]
 ) -> list[str]:
-    return [show(result) for result in _open_once(path).ask_each(questions, top=top, model=model)]
+    return [
+        show(result) for result in _open_once(path).ask_each(questions, top=top, model=model, infer=infer)
+    ]

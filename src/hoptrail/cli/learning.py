@@ -8,8 +8,8 @@ from typer import Argument, Option
 
 import hoptrail
 from hoptrail.cli import render, summaries
-from hoptrail.cli.options import KB, Encoder, Json, Model, Seed, Set, parse_settings
-from hoptrail.folder import DEFAULT_MODEL
+from hoptrail.cli.options import KB, AnyModel, Encoder, Infer, Json, Seed, Set, parse_settings
+from hoptrail.errors import HoptrailError
 
 
 def train(
@@ -19,31 +19,31 @@ def train(
         list[Path] | None, Option(metavar="FILE...", help="Questions to score afterwards.")
     ] = None,
     forget: Annotated[bool, Option("--forget", help="Drop the examples given before.")] = False,
-    model: Model = DEFAULT_MODEL,
+    model: AnyModel = None,
     encoder: Encoder = None,
     seed: Seed = None,
     settings: Set = None,
 ) -> None:
     """Learn from example questions, and from those given before."""
-    from hoptrail.formats.questions import read_examples
-
-    opened, held_out = hoptrail.open(kb), read_examples(dev or ())
-    opened.train(
-        files or (), model=model, encoder=encoder, seed=seed, settings=parse_settings(settings), forget=forget
-    )
+    opened = hoptrail.open(kb)
+    if missing := [file for file in dev or () if not file.is_file()]:
+        raise HoptrailError(f"{missing[0]}: there is no such file.")
+    options = {"model": model, "encoder": encoder, "seed": seed, "settings": parse_settings(settings)}
+    opened.train(files or (), dev=dev or (), forget=forget, **options)  # type: ignore[arg-type]
     summaries.built(kb, opened.info())
-    if held_out:
-        render.evaluation(opened.evaluate(held_out, model=model))
+    if dev:
+        render.evaluation(opened.evaluate(dev, model=model))
 
 
 def evaluate(
     kb: KB,
     files: Annotated[list[Path], Argument(metavar="FILE", help="Questions with answers.")],
-    model: Model = DEFAULT_MODEL,
+    model: AnyModel = None,
+    infer: Infer = False,
     as_json: Json = False,
 ) -> None:
     """Score the model on questions with known answers."""
-    evaluation = hoptrail.open(kb).evaluate(files, model=model)
+    evaluation = hoptrail.open(kb).evaluate(files, model=model, infer=infer)
     if as_json:
         print(orjson.dumps(evaluation).decode())
     else:

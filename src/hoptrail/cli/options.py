@@ -10,6 +10,8 @@ from hoptrail.errors import HoptrailError
 
 KB = Annotated[Path, Argument(metavar="KB", help="The folder that `build` made.")]
 Model = Annotated[str, Option(metavar="NAME", help="The model to use.")]
+Infer = Annotated[bool, Option("--infer", help="Add likely answers that the graph does not state.")]
+AnyModel = Annotated[str | None, Option(metavar="NAME", help="The model; by default, the questions tell.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
 Encoder = Annotated[str | None, Option(metavar="NAME", help="A Hugging Face encoder, or a folder with one.")]
 Seed = Annotated[int | None, Option(metavar="N", help="The seed for training.")]

@@ -2,8 +2,11 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from copy import copy
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
+from hoptrail.errors import HoptrailError
 from hoptrail.linking.linker import Linker, Proposals
 from hoptrail.linking.names import Names
 from hoptrail.linking.question import MAX_CHARACTERS, Hypothesis, Question
@@ -14,6 +17,9 @@ from hoptrail.runtime.reader import Reader
 from hoptrail.runtime.report import Reporter
 from hoptrail.runtime.verdict import Verdict
 from hoptrail.words import HAN
+
+if TYPE_CHECKING:
+    from hoptrail.inference.inferrer import Inferrer
 
 _HYPOTHESES = 5
 # A hypothesis scores by the linker's gain, the model's belief in its mentions, and its fit to the graph.
@@ -53,9 +59,32 @@ class Answerer:
         self._graph = names.graph
         self._linker = Linker(names, reader.phrasing, reader.person_steps)
         self._strays = StrayFinder(reader.phrasing, names.graph.schema.relations)
+        self._files = files
         self._reporter = Reporter(names.graph, files)
 
+    def inferring(self, inferrer: "Inferrer") -> "Answerer":
+        """The same, but it adds the answers that `inferrer` finds likely."""
+        other = copy(self)
+        other._reporter = Reporter(self._graph, self._files, inferrer)
+        return other
+
+    def warm_up(self) -> None:
+        self.answer([f"[{self._graph.identify(0)[0]}]"], 1)
+
     def answer(self, texts: Sequence[str], top: int) -> list[Result]:
+        return [self._decide(case, top) for case in self._weigh(texts)]
+
+    def answer_as(self, text: str, reading: str) -> Result:
+        """Every answer to the one of the question's readings that is described as `reading`."""
+        (case,) = self._weigh([text])
+        for _, ranking in sorted(case.rankings, key=lambda each: -each[0]):
+            for candidate in ranking.candidates:
+                if candidate.outcome.reading.describe(self._graph) == reading:
+                    chosen = replace(ranking, candidates=[replace(candidate, weight=1.0)])
+                    return self._reporter.outcome(case.question, chosen, 1.0, 0)
+        raise HoptrailError("That is not one of this question's readings; ask it again, and pick from those.")
+
+    def _weigh(self, texts: Sequence[str]) -> list[_Case]:
         waiting = cases = [
             _Case(each, self._linker.propose(each, _HYPOTHESES)) for each in map(Question, texts)
         ]
@@ -64,7 +93,7 @@ class Answerer:
             for (case, hypothesis), interpretations in zip(pairs, read, strict=True):
                 case.add(rank(self._graph, hypothesis, interpretations))
             waiting = [case for case, _ in pairs]
-        return [self._decide(case, top) for case in cases]
+        return cases
 
     def _decide(self, case: _Case, top: int) -> Result:
         question, proposals, report = case.question, case.proposals, self._reporter

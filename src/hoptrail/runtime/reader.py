@@ -28,20 +28,26 @@ class Interpretation:
     """For each relation, how much of its name the wording spells out."""
 
 
-def stored_name_vectors(folder: Path) -> dict[str, Array]:
-    keys = orjson.loads((folder / "names.json").read_bytes())
-    return dict(zip(keys, map_array(folder, "names"), strict=True))
+class Exported:
+    """What `train` wrote. It serves the graph through any update."""
 
-
-class Reader:
-    def __init__(self, folder: Path, schema: Schema) -> None:
+    def __init__(self, folder: Path) -> None:
         self.encoder = Encoder(folder)
         self.card = orjson.loads((folder / "model.json").read_bytes())
         self.phrasing = Phrasing(**orjson.loads((folder / "phrasing.json").read_bytes()))
-        self._session = open_session(folder / "paths.onnx")
+        self.session = open_session(folder / "paths.onnx")
+        self.step_keys = open_session(folder / "step_keys.onnx")
+        keys = orjson.loads((folder / "names.json").read_bytes())
+        self.name_vectors = dict(zip(keys, map_array(folder, "names"), strict=True))
+
+
+class Reader:
+    def __init__(self, exported: Exported, schema: Schema) -> None:
+        self.encoder, self.card, self.phrasing = exported.encoder, exported.card, exported.phrasing
+        self._session = exported.session
         self._overlap = NameOverlap(schema.relations)
-        vectors = name_vectors(self.encoder, schema.relations, stored_name_vectors(folder))
-        self._names, self._keys = open_session(folder / "step_keys.onnx").run(None, {"vectors": vectors})
+        vectors = name_vectors(self.encoder, schema.relations, exported.name_vectors)
+        self._names, self._keys = exported.step_keys.run(None, {"vectors": vectors})
         numbers = {relation.id: number for number, relation in enumerate(schema.relations)}
         self.person_steps = [
             2 * numbers[name] + back for name, back in self.card["person_steps"] if name in numbers

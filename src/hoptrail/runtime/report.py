@@ -1,11 +1,17 @@
 """Results in users' terms: ids, names, evidence and reasons."""
 
+from typing import TYPE_CHECKING
+
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Mention, Question
-from hoptrail.results import Alternative, Answer, Entity, Fact, Result
+from hoptrail.results import Alternative, Answer, Entity, Result
 from hoptrail.retrieval.execute import Outcome
+from hoptrail.runtime.citing import Finding, cite
 from hoptrail.runtime.ranking import Ranking
 from hoptrail.runtime.verdict import Verdict
+
+if TYPE_CHECKING:
+    from hoptrail.inference.inferrer import Inferrer
 
 _LEAST_CONFIDENCE = 0.4
 _ALTERNATIVES = 3
@@ -13,8 +19,9 @@ _SUGGESTIONS = 10
 
 
 class Reporter:
-    def __init__(self, graph: Graph, files: list[str]) -> None:
+    def __init__(self, graph: Graph, files: list[str], inferrer: "Inferrer | None" = None) -> None:
         self._graph = graph
+        self._inferrer = inferrer
         self._files = files
 
     def unknown_name(self, question: Question, name: str | None, near: list[Mention]) -> Result:
@@ -58,9 +65,12 @@ class Reporter:
                     [self._graph.identify(node)[0] for node in best.namesakes],
                 )
                 result.entities = self._entities(ranking, best.namesakes)
-            elif len(outcome.nodes):
-                result.status, result.confidence, result.total = "answered", confidence, len(outcome.nodes)
+            elif (guesses := self._guesses(outcome, confidence)) or len(outcome.nodes):
+                result.status, result.total = "answered", len(outcome.nodes) + len(guesses)
                 result.answers = self._answers(outcome, confidence, top)
+                room = top - len(result.answers) if top else None
+                result.answers += cite(self._graph, self._files, guesses[:room])
+                result.confidence = result.answers[0].score
             elif outcome.truncated:
                 result.reason, result.cause = (
                     "The work limit was reached before any answer was found.",
@@ -74,6 +84,10 @@ class Reporter:
         ]
         return result
 
+    def _guesses(self, outcome: Outcome, confidence: float) -> list[Finding]:
+        found = self._inferrer.guesses(outcome.reading.branches) if self._inferrer else []
+        return [each._replace(score=round(each.score * confidence, 4)) for each in found]
+
     def _entities(self, ranking: Ranking, namesakes: list[int] | None = None) -> list[Entity]:
         branches = ranking.candidates[0].outcome.reading.branches
         return [
@@ -83,23 +97,8 @@ class Reporter:
         ]
 
     def _answers(self, outcome: Outcome, score: float, top: int) -> list[Answer]:
-        graph, relations = self._graph, self._graph.schema.relations
-        described: dict[int, tuple[Fact, Fact, tuple[str, int]]] = {}  # chains share their first facts
-        answers = []
-        for place in outcome.ranking(top):
-            answer = Answer(*graph.identify(outcome.nodes.item(place)), score, False, [], [], [])
-            for head, relation, tail, citation in outcome.evidence(place):
-                if citation not in described:
-                    (head_id, head_label), (tail_id, tail_label) = graph.identify(head), graph.identify(tail)
-                    file, row = graph.source(citation)
-                    described[citation] = (
-                        (head_id, relations[relation].id, tail_id),
-                        (head_label, relations[relation].names[0], tail_label),
-                        (self._files[file], row),
-                    )
-                ids, labels, source = described[citation]
-                answer.evidence.append(ids)
-                answer.evidence_labels.append(labels)
-                answer.sources.append(source)
-            answers.append(answer)
-        return answers
+        findings = (
+            Finding(outcome.nodes.item(place), score, False, outcome.evidence(place))
+            for place in outcome.ranking(top)
+        )
+        return cite(self._graph, self._files, findings)
