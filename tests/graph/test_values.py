@@ -56,3 +56,9 @@ def test_values_are_parsed_and_keep_their_text(index, text, kind, value):
     graph = index([("a", "r", text)]).graph
     assert (graph.identify(1)[0], graph.kind(1)) == (text, kind)
     assert value is None or graph.segments[0].values[1] == pytest.approx(value, nan_ok=True)
+
+
+def test_a_labelled_id_without_facts_is_a_node_and_a_relation_is_not(index):
+    names = index([("a", "r", "b")], [("c", "Cleo"), ("r", "knows")])
+    assert [names.graph.identify(node) for node in names.nodes("Cleo")] == [("c", "Cleo")]
+    assert (names.graph.node_count, names.nodes("knows")) == (3, [])

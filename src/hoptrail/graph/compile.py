@@ -42,7 +42,7 @@ def compile_graph(
     facts = classify_tails(facts, labels, {key: value[0] for key, value in names.items()}, declared)
     facts = facts.with_columns(pl.col("relation").cast(pl.Enum(relation_ids)).to_physical().cast(pl.Int32))
     relations = _relations(facts, names)
-    nodes, facts = _number_nodes(facts)
+    nodes, facts = _number_nodes(facts, [each for each in labels if each not in names])
     owners, edges = sorted_edges(facts, relations, first_fact=0)
     offsets = np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=len(nodes)))])
     write_segment(folder, nodes, labels, facts, (owners[:0], offsets, edges))
@@ -62,7 +62,7 @@ def _relations(facts: pl.DataFrame, names: Mapping[str, list[str]]) -> list[Rela
     ]
 
 
-def _number_nodes(facts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
+def _number_nodes(facts: pl.DataFrame, labelled: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
     """A value is a node of its relation alone, so age 23 and number 23 are never a bridge."""
     no_scope = pl.lit(-1, pl.Int32)
     scope = pl.when(pl.col("kind") != NodeKind.ENTITY.value).then("relation").otherwise(no_scope)
@@ -73,7 +73,10 @@ def _number_nodes(facts: pl.DataFrame) -> tuple[pl.DataFrame, pl.DataFrame]:
         value=pl.lit(None, pl.Float64),
     )
     ends = pl.concat([heads, facts.select(id="tail", scope=scope, kind="kind", value="value")])
-    nodes = ends.unique(["id", "scope"], keep="first", maintain_order=True)
+    named = pl.DataFrame({"id": labelled}, {"id": pl.String}).with_columns(
+        scope=no_scope, kind=pl.lit(NodeKind.ENTITY.value, pl.UInt8), value=pl.lit(None, pl.Float64)
+    )
+    nodes = pl.concat([ends, named]).unique(["id", "scope"], keep="first", maintain_order=True)
     numbers = nodes.select("id", "scope", node=pl.int_range(pl.len(), dtype=pl.Int32))
     ends = ends.join(numbers, on=["id", "scope"], how="left", maintain_order="left")
     return nodes, facts.with_columns(head=ends["node"][: len(facts)], tail=ends["node"][len(facts) :])
