@@ -1,5 +1,6 @@
-"""Hits@1, MRR, F1 and linking accuracy. An `unknown` is a miss."""
+"""Hits@1, both MRRs, F1, calibration and linking accuracy. An `unknown` is a miss."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -9,6 +10,9 @@ from hoptrail.linking.linker import BRACKETED
 from hoptrail.linking.names import Names
 from hoptrail.results import Result
 
+_VALUE_TOLERANCE = 1e-4
+_BINS = 10
+
 
 @dataclass(frozen=True, slots=True)
 class Scores:
@@ -16,14 +20,21 @@ class Scores:
 
     questions: int
     hits_at_1: float | None
+    acc: float | None
+    """Hits@1 again, by the name that the question-aware GCN's paper gives it."""
     mrr: float | None
+    """One over the rank of the first right answer."""
+    paper_mrr: float | None
+    """That paper's MRR: one over the rank, averaged over all right answers, so 0.75 at best for two."""
     f1: float | None
     unknown: float | None
-    """These four are over the questions that have answers."""
+    """These six are over the questions that have answers or a value."""
     linking: float | None
     """Over the questions that say which entities they name: exactly those were linked."""
     refused: float | None
     """Over the questions whose list of answers is empty: the result was `unknown`."""
+    calibration_error: float | None
+    """Over the answered questions: the expected gap between confidence and Hits@1, in ten equal bins."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +43,8 @@ class Evaluation(Scores):
 
 
 _Marks = dict[str, float]
-_MEASURES = ("hits_at_1", "mrr", "f1", "unknown", "linking", "refused")
+_OF_ANSWERS = ("hits_at_1", "mrr", "paper_mrr", "f1")
+_MEASURES = (*_OF_ANSWERS, "unknown", "linking", "refused")
 
 
 def evaluate(examples: Sequence[Example], results: Iterable[Result], names: Names) -> Evaluation:
@@ -48,33 +60,53 @@ def evaluate(examples: Sequence[Example], results: Iterable[Result], names: Name
 
 def _means(marks: list[_Marks]) -> dict[str, float | None]:
     columns = {measure: [own[measure] for own in marks if measure in own] for measure in _MEASURES}
-    return {measure: fmean(values) if values else None for measure, values in columns.items()}
+    means = {measure: fmean(values) if values else None for measure, values in columns.items()}
+    return means | {"acc": means["hits_at_1"], "calibration_error": _calibration_error(marks)}
+
+
+def _calibration_error(marks: list[_Marks]) -> float | None:
+    answered = [own for own in marks if "confidence" in own]
+    gaps = [0.0] * _BINS
+    for own in answered:
+        gaps[min(int(own["confidence"] * _BINS), _BINS - 1)] += own["confidence"] - own.get("hits_at_1", 0)
+    return sum(map(abs, gaps)) / len(answered) if answered else None
 
 
 def _mark(example: Example, result: Result, names: Names) -> _Marks:
-    def match(expected: Sequence[str], found: list[str]) -> tuple[list[bool], float]:
-        """Which of `found` are expected, and the share of `expected` that was found."""
-        ids = set(found)
+    def match(expected: Sequence[str], found: list[str]) -> tuple[list[bool], list[float]]:
+        """Which of `found` are expected, and the rank of each of `expected`: infinite if it is absent."""
+        ranks = {each: rank for rank, each in reversed(list(enumerate(found, 1)))}
         meant = [
-            {text} if text in ids else {names.graph.identify(node)[0] for node in names.nodes(text)}
-            for text in set(expected)
+            {text} if text in ranks else {names.graph.identify(node)[0] for node in names.nodes(text)}
+            for text in dict.fromkeys(expected)
         ]
         right = set().union(*meant)
-        return [each in right for each in found], fmean(not ids.isdisjoint(own) for own in meant)
+        best = [min((ranks[each] for each in own if each in ranks), default=math.inf) for own in meant]
+        return [each in right for each in found], best
 
-    marks: _Marks = {}
+    marks: _Marks = {"confidence": result.confidence} if result.status == "answered" else {}
     if entities := example.entities or BRACKETED.findall(example.question):
-        linked, recall = match(entities, [entity.id for entity in result.entities])
-        marks["linking"] = recall == 1 and all(linked)
-    if not example.answers:
+        linked, ranks = match(entities, [entity.id for entity in result.entities])
+        marks["linking"] = max(ranks) < math.inf and all(linked)
+    if example.value is None and not example.answers:
         return marks | {"refused": result.status == "unknown"}
-    right, recall = match(example.answers, [answer.id for answer in result.answers])
-    marks |= {"hits_at_1": 0, "mrr": 0, "f1": 0, "unknown": result.status == "unknown"}
-    if recall:
-        precision, rank = fmean(right), right.index(True) + 1
-        marks |= {
-            "hits_at_1": rank == 1,
-            "mrr": 1 / rank,
-            "f1": 2 * precision * recall / (precision + recall),
-        }
-    return marks
+    marks["unknown"] = result.status == "unknown"
+    if example.value is not None:
+        return marks | dict.fromkeys(_OF_ANSWERS, _is_same_value(example.value, result.value))
+    right, ranks = match(example.answers, [answer.id for answer in result.answers])
+    if not any(right):
+        return marks | dict.fromkeys(_OF_ANSWERS, 0)
+    precision, recall = fmean(right), fmean(rank < math.inf for rank in ranks)
+    return marks | {
+        "hits_at_1": right[0],
+        "mrr": 1 / min(ranks),
+        "paper_mrr": fmean(1 / rank for rank in ranks),
+        "f1": 2 * precision * recall / (precision + recall),
+    }
+
+
+def _is_same_value(expected: float | bool, found: float | bool | None) -> bool:
+    # To Python, True is 1; but "yes" is no answer to "how many".
+    if found is None or isinstance(expected, bool) != isinstance(found, bool):
+        return False
+    return math.isclose(expected, found, rel_tol=_VALUE_TOLERANCE)
