@@ -1,0 +1,1 @@
+"""Multiple choice: the `fused` model, which weighs stated answers, links, sentences and a text model."""

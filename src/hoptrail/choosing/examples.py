@@ -1,0 +1,39 @@
+"""Sets of questions with choices: reading them within the limits, and scoring the results."""
+
+from collections.abc import Iterable, Sequence
+from statistics import fmean
+
+from hoptrail.choosing.limits import checked_choices, plain
+from hoptrail.choosing.results import ChoiceResult, ChoiceScores
+from hoptrail.errors import HoptrailError
+from hoptrail.formats.choices import ChoiceExample, read_choices
+from hoptrail.progress import track
+
+
+def read_checked(sources: Iterable[object], need_answers: bool) -> list[ChoiceExample]:
+    """A bad question shows now, with its line, and not after those before it have been answered."""
+    examples = read_choices(sources, need_answers)
+    for example in examples:
+        try:
+            checked_choices(example.question, example.choices)
+        except HoptrailError as error:
+            raise HoptrailError(f"{example.place}: {error}") from None
+    return examples
+
+
+def score(examples: Sequence[ChoiceExample], results: Iterable[ChoiceResult]) -> ChoiceScores:
+    if not examples:
+        raise HoptrailError("There are no questions to score.")
+    by_basis: dict[str, list[tuple[float, float]]] = {}
+    for result, example in zip(track(results, "Choosing", len(examples)), examples, strict=True):
+        best = result.choices[result.index].probability
+        tied = {plain(choice.text) for choice in result.choices if choice.probability == best}
+        credit = (plain(example.choices[example.answer or 0]) in tied) / len(tied)
+        by_basis.setdefault(result.basis, []).append((credit, best))
+    scores = _summed([row for rows in by_basis.values() for row in rows])
+    scores.by_basis = {basis: _summed(rows) for basis, rows in sorted(by_basis.items())}
+    return scores
+
+
+def _summed(rows: list[tuple[float, float]]) -> ChoiceScores:
+    return ChoiceScores(len(rows), fmean(credit for credit, _ in rows), fmean(best for _, best in rows))

@@ -1,0 +1,27 @@
+"""Hints: links and sentences that are related to both a question and a choice, as rows of features."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from hoptrail.arrays import Array
+
+
+class Kind(IntEnum):
+    DIRECT = 0
+    """One fact joins a concept of the question to one of the choice."""
+    INDIRECT = 1
+    """Two facts do."""
+    SENTENCE = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Hints:
+    """Those of one kind for one choice."""
+
+    kind: Kind
+    features: Array
+    """[hints, features of that kind]"""
+    steps: Array
+    """[hints, facts]: the steps from the question's side."""
+    items: Array
+    """What to show: [hints, facts, 4] for a link, each a `CitedFact`; a sentence's number."""

@@ -1,0 +1,169 @@
+"""Paths of one and two facts from a question's concepts to a choice's.
+
+The two ends' edges are intersected, so a hub in the middle is never opened, and a hub at one end is
+reached from the other. Only a link between two hubs can be missed, and it would weigh least.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+
+from hoptrail.arrays import Array
+from hoptrail.choosing.concepts import Concept
+from hoptrail.choosing.hints import Hints, Kind
+from hoptrail.graph import kernels
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.kernels import CITATION, STEP, TARGET
+
+FEATURES = (
+    *("question_degree", "question_words", "question_inexact", "question_nested"),
+    *("choice_degree", "choice_share", "choice_inexact", "choice_nested"),
+    *("bias", "weight", "relation_named", "middle_degree"),
+)
+
+_EDGES_OF_A_NODE = 8000
+_MIDDLES_WEIGHED = 200
+_LINKS = {Kind.DIRECT: 32, Kind.INDIRECT: 8}
+
+
+class Neighbourhood:
+    """The edges of a text's concepts, those of the rarest first."""
+
+    def __init__(self, graph: Graph, concepts: Sequence[Concept]) -> None:
+        edges = [_some_edges(graph, concept) for concept in concepts]
+        self.nodes = np.array([concept.node for concept in concepts], np.int32)
+        self.edges = np.concatenate([np.empty((0, 3), np.int32), *edges])
+        self.owners = np.arange(len(edges)).repeat([len(each) for each in edges])
+        self.targets, self.first_edges = np.unique(self.edges[:, TARGET], return_index=True)
+        self.concepts = concepts
+
+    def edges_to(self, nodes: Array) -> tuple[Array, Array]:
+        """The rows of the edges that end at one of `nodes`, and its place among them."""
+        if not len(nodes):
+            return nodes, nodes
+        order = nodes.argsort()
+        places = order[np.searchsorted(nodes[order], self.edges[:, TARGET]).clip(max=len(nodes) - 1)]
+        rows = np.flatnonzero(nodes[places] == self.edges[:, TARGET])
+        return rows, places[rows]
+
+
+def _some_edges(graph: Graph, concept: Concept) -> Array:
+    limit = concept.degree
+    if limit > _EDGES_OF_A_NODE:
+        limit = 1 + _EDGES_OF_A_NODE // max(1, len(kernels.offered_steps(graph.adjacency, concept.node)))
+    return kernels.edges_of(graph.adjacency, concept.node, limit)
+
+
+class LinkFinder:
+    """For one question. `named` says, for each relation, what share of its name the question uses."""
+
+    def __init__(self, graph: Graph, concepts: Sequence[Concept], named: Array) -> None:
+        self._graph, self._named = graph, named
+        self._start = Neighbourhood(graph, concepts)
+        self._start_features = np.array(
+            [
+                (math.log(each.degree), math.log(each.end - each.first), each.is_inexact, each.is_nested)
+                for each in concepts
+            ]
+        )
+
+    def find(self, concepts: Sequence[Concept]) -> list[Hints]:
+        """A concept that question and choice share is no end of a link: it would link them to themselves."""
+        start = self._start
+        goal = Neighbourhood(self._graph, concepts)
+        shared = set(start.nodes.tolist()).intersection(goal.nodes.tolist())
+        found = (self._direct(goal, shared), self._indirect(goal, shared))
+        return [hints for hints in found if hints]
+
+    def _direct(self, goal: Neighbourhood, shared: set[int]) -> Hints | None:
+        start = self._start
+        links: dict[int, tuple[int, int, int, int]] = {}  # by fact, since both ends may hold it
+        for near, far in ((start, goal), (goal, start)):
+            rows, places = near.edges_to(far.nodes)
+            for (step, target, citation), owner, place in zip(
+                near.edges[rows].tolist(), near.owners[rows].tolist(), places.tolist(), strict=True
+            ):
+                if shared.isdisjoint((target, near.concepts[owner].node)):
+                    link = (
+                        (owner, place, step, citation)
+                        if near is start
+                        else (place, owner, step ^ 1, citation ^ 1)
+                    )
+                    links.setdefault(citation >> 1, link)
+        if not links:
+            return None
+        starts, goals, steps, citations = np.array(sorted(links.values())[: _LINKS[Kind.DIRECT]]).T
+        return self._hints(Kind.DIRECT, goal, starts, goals, [], [steps], [citations], np.ones(len(steps)))
+
+    def _indirect(self, goal: Neighbourhood, shared: set[int]) -> Hints | None:
+        """One link through each of the rarest middles, between its rarest ends."""
+        start = self._start
+        middles, ours, theirs = np.intersect1d(
+            start.targets, goal.targets, assume_unique=True, return_indices=True
+        )
+        ours, theirs = start.first_edges[ours], goal.first_edges[theirs]
+        ends = {*start.nodes.tolist(), *goal.nodes.tolist()}
+        ranked = []
+        for place in np.argsort(ours)[:_MIDDLES_WEIGHED].tolist():
+            first, last = start.concepts[start.owners[ours[place]]], goal.concepts[goal.owners[theirs[place]]]
+            middle = middles.item(place)
+            if middle not in ends and shared.isdisjoint((first.node, last.node)):
+                degree = kernels.degree(self._graph.adjacency, middle)
+                ranked.append((degree * first.degree * last.degree, degree, place))
+        if not ranked:
+            return None
+        _, degrees, kept = np.array(sorted(ranked)[: _LINKS[Kind.INDIRECT]], float).T
+        places = kept.astype(int)
+        out, back = start.edges[ours[places]], goal.edges[theirs[places]]
+        return self._hints(
+            Kind.INDIRECT,
+            goal,
+            start.owners[ours[places]],
+            goal.owners[theirs[places]],
+            [middles[places]],
+            [out[:, STEP], back[:, STEP] ^ 1],
+            [out[:, CITATION], back[:, CITATION] ^ 1],
+            degrees,
+        )
+
+    def _hints(
+        self,
+        kind: Kind,
+        goal: Neighbourhood,
+        starts: Array,
+        goals: Array,
+        middles: list[Array],
+        steps: list[Array],
+        citations: list[Array],
+        middle_degrees: Array,
+    ) -> Hints:
+        nodes = np.array([self._start.nodes[starts], *middles, goal.nodes[goals]]).T
+        taken, cited = np.array(steps).T, np.array(citations).T
+        is_against = cited & 1
+        heads = np.where(is_against, nodes[:, 1:], nodes[:, :-1])
+        tails = np.where(is_against, nodes[:, :-1], nodes[:, 1:])
+        goal_features = np.array(
+            [
+                (math.log(each.degree), math.log(each.share), each.is_inexact, each.is_nested)
+                for each in goal.concepts
+            ]
+        )
+        features = np.column_stack(
+            [
+                self._start_features[starts],
+                goal_features[goals],
+                np.ones(len(taken)),
+                [sum(map(self._log_weight, link)) for link in cited.tolist()],
+                self._named[taken >> 1].mean(axis=1),
+                np.log(middle_degrees),
+            ]
+        )
+        return Hints(kind, features, taken, np.stack([heads, taken >> 1, tails, cited], axis=-1))
+
+    def _log_weight(self, citation: int) -> float:
+        """Bounded, since a file's weights may be on any scale."""
+        fact, segments = citation >> 1, self._graph.segments
+        segment = segments[-1] if fact >= segments[-1].first_fact else segments[0]
+        weight = segment.weights.item(fact - segment.first_fact) if len(segment.weights) else 1.0
+        return math.log(min(max(weight, 0.1), 10.0))

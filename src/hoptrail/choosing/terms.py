@@ -1,0 +1,40 @@
+"""The words that carry a text's meaning, in their dictionary form."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from itertools import groupby, pairwise
+
+import lemminflect
+
+from hoptrail.words import HAN
+
+_FUNCTION_WORDS = """
+    a an the this that these those some any each such of in on at to for from by with as into onto about
+    and or but if so than then there here it its he him his she her they them their you your i me my we us
+    our s t is are was were be been being am do does did done has have had having can could may might must
+    shall should will would what which who whom whose where when why how also very too just
+    的 了 是 在 有 吗 呢 谁 哪 些 个 什 么 请 问
+"""
+FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+
+
+@lru_cache(100_000)
+def lemma(word: str) -> str:
+    """Of a word's lemmas the shortest, so that "building" and "builds" meet."""
+    if len(word) < 3 or word in FUNCTION_WORDS or not (word.isascii() and word.isalpha()):
+        return word
+    lemmas: list[str] = [each for own in lemminflect.getAllLemmas(word).values() for each in own]
+    guess = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "isu" else word
+    return min(lemmas, key=lambda each: (len(each), each), default=guess)
+
+
+def terms(words: Iterable[str]) -> list[str]:
+    """Lemmas without function words. Chinese has no spaces, so it gives each pair of characters."""
+    found: list[str] = []
+    for kind, run in groupby(words, lambda word: None if word in FUNCTION_WORDS else bool(HAN.match(word))):
+        if kind:
+            characters = list(run)
+            found += map("".join, pairwise(characters)) if len(characters) > 1 else characters
+        elif kind is not None:
+            found += map(lemma, run)
+    return found

@@ -1,0 +1,124 @@
+"""The text model: T5 reads the question with its lettered choices, and scores the letters."""
+
+import hashlib
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from threading import Lock
+
+import numpy as np
+import orjson
+from tokenizers import Tokenizer
+
+import hoptrail.runtime  # noqa: F401  (it must come before onnxruntime)
+from hoptrail.arrays import Array
+from hoptrail.cache import cache_folder
+from hoptrail.errors import HoptrailError
+from hoptrail.parallel import CORES
+from hoptrail.words import HAN, split_words
+
+DEFAULT_TEXT_MODEL = "google/flan-t5-base"
+NO_TEXT_MODEL = "none"
+
+_EXPORT_VERSION = 1
+_LETTERS = "ABCDEFGH"
+_MAX_TOKENS = 1024
+_MOST_THREADS = 4
+_MOST_UNREAD = 0.3
+
+_opened: dict[Path, "TextModel"] = {}  # shared by every KB, and kept when one is refreshed
+_opening = Lock()
+
+
+def text_model_name(trained_with: str | None) -> str:
+    return os.environ.get("HOPTRAIL_TEXT_MODEL") or trained_with or DEFAULT_TEXT_MODEL
+
+
+def text_scores(name: str, question: str, choices: Sequence[str]) -> Array | None:
+    """A logit for each choice; None where the model cannot read them, or there is no model."""
+    if name.lower() == NO_TEXT_MODEL:
+        return None
+    words = split_words(question)
+    # Known beforehand, so that Chinese costs no download.
+    if name == DEFAULT_TEXT_MODEL and sum(map(bool, map(HAN.match, words))) > _MOST_UNREAD * len(words):
+        return None
+    return _open(name).scores(question, choices)
+
+
+def _open(name: str) -> "TextModel":
+    identity: list[object] = [_EXPORT_VERSION, name]
+    if Path(name).is_dir():
+        files = sorted(Path(name).resolve().iterdir())
+        identity += [
+            (str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
+        ]
+    folder = cache_folder("text-models") / hashlib.sha256(orjson.dumps(identity)).hexdigest()[:20]
+    with _opening:
+        if folder not in _opened:
+            if not folder.exists():
+                from hoptrail.training.text_export import export_text_model
+
+                export_text_model(name, _LETTERS, folder)
+            try:
+                _opened[folder] = TextModel(folder)
+            except Exception as error:  # ONNX Runtime and tokenizers raise plain Exception for a bad file
+                raise HoptrailError(f"{folder} is damaged; delete it, and it will be made again.") from error
+        return _opened[folder]
+
+
+class TextModel:
+    """Each question is run alone, on several threads, so no other question can sway it."""
+
+    def __init__(self, folder: Path) -> None:
+        import onnxruntime
+
+        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        self._tokenizer.no_padding()
+        self._tokenizer.no_truncation()
+        self._tokenizer.encode_special_tokens = True  # "</s>" in a question is text
+        self._unknown = self._tokenizer.token_to_id("<unk>")
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = min(CORES, _MOST_THREADS)
+        options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between questions
+        options.log_severity_level = 3
+        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+
+    def scores(self, question: str, choices: Sequence[str]) -> Array | None:
+        # A choice may be a mere symbol; what matters is that the choices can be told apart.
+        tokens = {tuple(self._tokenizer.encode(choice).ids) for choice in choices}
+        if (
+            len(tokens) < len(choices)
+            or not self._can_read(question)
+            or not self._can_read(" ".join(choices))
+        ):
+            return None
+        return self._scores(question, choices)
+
+    def _can_read(self, text: str) -> bool:
+        encoded = self._tokenizer.encode(text)
+        spans = zip(encoded.ids, encoded.offsets, strict=True)
+        unread = sum(end - first for token, (first, end) in spans if token == self._unknown)
+        return bool(unread <= _MOST_UNREAD * len(text))
+
+    def _scores(self, question: str, choices: Sequence[str]) -> Array:
+        if len(choices) <= len(_LETTERS):
+            return self.logits(question, choices)
+        # Too many for one prompt: heats, and a final among their winners.
+        heats = np.array_split(np.arange(len(choices)), -(-len(choices) // len(_LETTERS)))
+        logits = [self.logits(question, [choices[place] for place in heat]) for heat in heats]
+        winners = [choices[heat[own.argmax()]] for heat, own in zip(heats, logits, strict=True)]
+        final = self._scores(question, winners)
+        return np.concatenate([own - own.max() + best for own, best in zip(logits, final, strict=True)])
+
+    def logits(self, question: str, choices: Sequence[str]) -> Array:
+        tokens = np.array(self._tokenizer.encode(prompt(question, choices)).ids, np.int64)
+        if len(tokens) > _MAX_TOKENS:
+            raise HoptrailError(f"The question and its choices are over {_MAX_TOKENS:,} tokens long.")
+        places = np.arange(len(tokens), dtype=np.int64)
+        (logits,) = self._session.run(None, {"tokens": tokens, "offsets": places - places[:, None]})
+        return np.asarray(logits[0, : len(choices)], float)
+
+
+def prompt(question: str, choices: Sequence[str]) -> str:
+    lettered = " ".join(f"{letter}. {choice}" for letter, choice in zip(_LETTERS, choices, strict=False))
+    return f"Question: {question} {lettered} Answer:"

@@ -1,0 +1,91 @@
+"""The command that picks among choices."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Argument, Option
+
+import hoptrail
+from hoptrail.cli.options import KB, Json, Model
+from hoptrail.cli.render import _inert, _percent, _styled, table
+from hoptrail.errors import HoptrailError
+from hoptrail.progress import track
+from hoptrail.snapshot import CHOICE_MODEL
+
+if TYPE_CHECKING:
+    from hoptrail.choosing.results import ChoiceResult, ChoiceScores, ScoredChoice
+
+_NOTES = {
+    "related": "No stated fact was found to answer this; what is shown is only related to it.",
+    "text": "Nothing in the KB speaks for this answer; it is the text model's guess.",
+    "none": "Nothing speaks for any choice.",
+}
+
+
+def choose(
+    kb: KB,
+    question: Annotated[str | None, Argument(metavar="QUESTION", help="Leave it out with --file.")] = None,
+    choices: Annotated[
+        list[str] | None, Option("--choice", "-c", metavar="TEXT", help="A choice; give two or more.")
+    ] = None,
+    file: Annotated[
+        Path | None, Option("--file", metavar="FILE", help="Answer each question in a file.")
+    ] = None,
+    sources: Annotated[bool, Option("--sources", help="Show the file and line of the evidence.")] = False,
+    model: Model = CHOICE_MODEL,
+    as_json: Json = False,
+) -> None:
+    """Pick the likeliest choice, with the facts that speak for each."""
+    if file and (question is not None or choices):
+        raise HoptrailError("Give a question with its choices, or --file, not both.")
+    results: Iterable[ChoiceResult]
+    if file:
+        from hoptrail.choosing.examples import read_checked
+
+        opened, examples = hoptrail.open(kb), read_checked([file], need_answers=False)
+        results = opened.choose_each(((each.question, each.choices) for each in examples), model=model)
+        results = results if sys.stdout.isatty() else track(results, "Choosing", len(examples))
+    elif question is None or not choices:
+        raise HoptrailError('Give a question and its choices, as in "QUESTION" -c A -c B, or --file.')
+    else:
+        results = [hoptrail.open(kb).choose(question, choices, model=model)]
+    for result in results:
+        typer.echo(result.to_json().encode() if as_json else _rendered(result, sources, bool(file)))
+
+
+def _rendered(result: "ChoiceResult", sources: bool, with_question: bool) -> str:
+    lines = [_styled(f"? {result.question}", fg="cyan", bold=True)] if with_question else []
+    best = result.choices[result.index].probability
+    for choice in sorted(result.choices, key=lambda choice: -choice.probability):
+        is_chosen = choice.probability == best and result.basis != "none"
+        lines.append(_styled(f"{choice.probability:4.0%}  {choice.text}", bold=is_chosen))
+        lines += _evidence(choice, sources)
+    if result.basis == "stated":
+        lines.append(_styled(f"Read as: {result.reading}", dim=True))
+    else:
+        lines.append(_styled(_NOTES[result.basis], fg="yellow"))
+    return "\n".join([*lines, ""])
+
+
+def _evidence(choice: "ScoredChoice", sources: bool) -> list[str]:
+    shown = [
+        f"{_inert(head)} {_styled(f'-{relation}->', fg='green')} {_inert(tail)}"
+        for head, relation, tail in choice.evidence_labels
+    ]
+    shown += [f'"{_inert(sentence)}"' for sentence in choice.sentences]
+    return [
+        f"        {text}" + (_styled(f"  ({file}, line {row})", dim=True) if sources else "")
+        for text, (file, row) in zip(shown, [*choice.sources, *choice.sentence_sources], strict=True)
+    ]
+
+
+def choice_scores(scores: "ChoiceScores") -> None:
+    """Print what `eval` found, by what the answers rested on."""
+    rows = [
+        (name, f"{own.questions:,}", _percent(own.accuracy), _percent(own.confidence))
+        for name, own in (*scores.by_basis.items(), ("all", scores))
+    ]
+    table(("basis", "questions", "accuracy", "confidence"), rows)

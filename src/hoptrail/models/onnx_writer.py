@@ -1,0 +1,70 @@
+"""Writing an ONNX graph node by node, with 8-bit linear layers."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import onnx
+from onnx import helper, numpy_helper
+from scipy.linalg import hadamard
+
+from hoptrail.arrays import Array
+
+Value = str | Array | list[int] | float
+"""A node's output, or a constant."""
+
+_RUNTIME_DOMAIN = "com.microsoft"
+_RUNTIME_OPERATORS = ("DynamicQuantizeMatMul", "FastGelu")
+_ROTATED_TOGETHER = 64
+# Without VNNI, two products of a byte and a weight are added in 16 bits: 2 * 255 * 64 just fits.
+LARGEST_WEIGHT = 64
+
+
+class OnnxWriter:
+    def __init__(self) -> None:
+        self._model = helper.make_model(
+            onnx.GraphProto(name="graph"),
+            opset_imports=[helper.make_opsetid("", 18), helper.make_opsetid(_RUNTIME_DOMAIN, 1)],
+            ir_version=9,
+        )
+        self._graph = self._model.graph
+
+    def integers(self, name: str, *axes: str) -> str:
+        """Declare an input."""
+        self._graph.input.append(helper.make_tensor_value_info(name, onnx.TensorProto.INT64, axes))
+        return name
+
+    def __call__(self, operator: str, *inputs: Value, **attributes: Any) -> str:
+        output = f"{operator}{len(self._graph.node)}"
+        domain = _RUNTIME_DOMAIN if operator in _RUNTIME_OPERATORS else ""
+        names = [self._named(value) for value in inputs]
+        self._graph.node.append(helper.make_node(operator, names, [output], domain=domain, **attributes))
+        return output
+
+    def _named(self, value: Value) -> str:
+        if isinstance(value, str):
+            return value
+        name = f"constant{len(self._graph.initializer)}"
+        array = np.asarray(value, {float: np.float32, list: np.int64}.get(type(value)))
+        self._graph.initializer.append(numpy_helper.from_array(array, name))
+        return name
+
+    def linear(self, rows: str, weights: Array) -> str:
+        """`rows @ weights` in 8 bits.
+
+        T5 has a few huge activations, which would round the rest to nothing. So both factors are turned
+        by the same Hadamard rotation, which spreads them out, and each row gets a scale of its own.
+        """
+        width = len(weights)
+        block = int(np.gcd(width, _ROTATED_TOGETHER))
+        rotation = (hadamard(block) / block**0.5).astype(np.float32)
+        weights = (rotation @ weights.reshape(-1, block, weights.shape[1])).reshape(width, -1)
+        scales = np.abs(weights).max(axis=0).clip(1e-20) / LARGEST_WEIGHT
+        rows = self("Reshape", self("MatMul", self("Reshape", rows, [-1, block]), rotation), [-1, width])
+        peaks = self("Add", self("ReduceMax", self("Abs", rows), [1]), 1e-20)
+        levels = np.rint(weights / scales).astype(np.int8)
+        return self("Mul", self("DynamicQuantizeMatMul", self("Div", rows, peaks), levels, scales), peaks)
+
+    def save(self, output: str, path: Path) -> None:
+        self._graph.output.append(helper.make_tensor_value_info(output, onnx.TensorProto.FLOAT, None))
+        path.write_bytes(self._model.SerializeToString())
