@@ -43,6 +43,8 @@ app.command(cls=ManyValuesCommand)(learning.train)
 app.command()(asking.ask)
 app.command("eval")(learning.evaluate)
 app.command()(data.info)
+app.command()(serving.serve)
+app.command()(serving.mcp)
 
 
 def main() -> None:

@@ -1,0 +1,70 @@
+// What `ask` and `choose` found: a list in which opening an item shows its facts and lights them in the drawing.
+
+import { button, make } from "./dom.js";
+import { draw } from "./drawing.js";
+import { entityLink } from "./facts.js";
+import { percent, relationWords, say } from "./text.js";
+
+const MOST_SHOWN = 1000;
+
+function proof({ evidence, evidence_labels: labels, sources, sentences = [] }, note) {
+  const fact = (ids, place) => {
+    const [head, relation, tail] = labels?.[place] ?? ids;
+    return make(
+      "li",
+      {},
+      entityLink({ id: ids[0], label: head }),
+      make("span.relation", {}, ` ${relationWords(relation)} `),
+      entityLink({ id: ids[2], label: tail }),
+      sources?.[place] && make("span.source", {}, say.source(...sources[place])),
+    );
+  };
+  const quoted = sentences.map((sentence) => make("li", {}, make("q", {}, sentence)));
+  return make("ul.proof", {}, note && make("li.quiet", {}, note), evidence.map(fact), quoted);
+}
+
+function list(chains, entities, selected, title, note) {
+  const item = (chain) => {
+    const summary = make("summary", { onclick: () => draw(chains, entities, chain) }, title(chain));
+    return make("li", {}, make("details", { name: "answers", open: chain === selected }, summary, proof(chain, note(chain))));
+  };
+  draw(chains, entities, selected);
+  return make("ul.answers", {}, chains.map(item));
+}
+
+export function valueInWords(value) {
+  if (typeof value === "boolean") return value ? say.yes : say.no;
+  // A year takes no comma.
+  return value.toLocaleString("en", { maximumFractionDigits: Math.abs(value) < 1 ? 8 : 4, useGrouping: "min2" });
+}
+
+export function answerSections(result, askForMore) {
+  const { value, answers, total, entities, reason } = result;
+  const hasValue = value !== null;
+  const title = (answer) => [answer.label, answer.inferred && make("span.badge", {}, say.inferred(percent(answer.score)))];
+  const items = list(answers, entities, answers[0], title, (answer) => answer.inferred && say.inferredNote);
+  const why = value === false && say.reasons.no_fact ? say.notStated : reason;
+  const left = total - answers.length;
+  return [
+    hasValue && make("section", {}, make("h2", {}, say.answers(1)), make("p.value", {}, valueInWords(value)), why && make("p.quiet", {}, why)),
+    answers.length > 0 &&
+      make(
+        "section",
+        {},
+        make("h2", {}, hasValue ? say.basis : say.answers(total)),
+        items,
+        left > 0 && answers.length < MOST_SHOWN && button("link.more", askForMore, say.more(left)),
+      ),
+    result.truncated && make("p.notice", {}, say.truncated),
+  ];
+}
+
+export function choiceSection({ choices, index, entities = [] }) {
+  const title = ({ text, probability }) =>
+    make("span.choice", {}, make("span", {}, text), percent(probability), make("progress", { value: probability, "aria-hidden": "true" }));
+  const note = ({ evidence, sentences }) => !evidence.length && !sentences.length && say.noSupport;
+  return [
+    make("section", {}, make("h2", {}, say.likeliest), make("p.value", {}, choices[index].text)),
+    make("section", {}, list(choices, entities, choices[index], title, note)),
+  ];
+}
