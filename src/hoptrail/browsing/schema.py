@@ -75,5 +75,9 @@ def _example(graph: Graph, starts: Starts, relation: int) -> Fact | None:
             outcome = execute(graph, Reading((Branch(node, (step,)),)), _EDGES_FOLLOWED)
             if len(outcome.nodes):
                 head, _, tail, _ = outcome.evidence(0)[0]
-                return graph.identify(head)[1], graph.schema.relations[relation].names[0], graph.identify(tail)[1]
+                return (
+                    graph.identify(head)[1],
+                    graph.schema.relations[relation].names[0],
+                    graph.identify(tail)[1],
+                )
     return None

@@ -58,7 +58,9 @@ class Search:
     def __init__(self, names: Names, earlier: "Search | None" = None) -> None:
         """The order of a segment that `earlier` knew is kept."""
         self._names, self._graph = names, names.graph
-        self._indexes = dict(zip((each.folder.name for each in names.graph.segments), names._indexes, strict=True))
+        self._indexes = dict(
+            zip((each.folder.name for each in names.graph.segments), names._indexes, strict=True)
+        )
         known = earlier._orders if earlier else {}
         self._orders: dict[str, PrefixOrder] = {
             part: known.get(part) or PrefixOrder(*index._table[:2]) for part, index in self._indexes.items()
@@ -122,7 +124,9 @@ class Search:
         pattern, wanted = re.compile(re.escape("".join(words).encode())), f" {' '.join(words)}"
         for index in self._indexes.values():
             text, bounds = index._table[:2]
-            places = [hit.start() for hit in islice(pattern.finditer(text.data, 0, _BYTES_SCANNED), _NAMES_READ)]
+            places = [
+                hit.start() for hit in islice(pattern.finditer(text.data, 0, _BYTES_SCANNED), _NAMES_READ)
+            ]
             for name in (np.searchsorted(bounds, places, side="right") - 1).tolist():
                 (node, kind), spelling = index.target(name), index.spelling(name)
                 if kind == NameKind.NAME and wanted in " ".join(split_words(spelling)):
@@ -136,7 +140,9 @@ class Search:
     def _best(self, ranked: list[tuple[int, int, str]], limit: int) -> list[Found]:
         graph = self._graph
         found: dict[int, Found] = {}
-        for _, node, name in sorted(ranked, key=lambda each: (each[0], -kernels.degree(graph.adjacency, each[1]))):
+        for _, node, name in sorted(
+            ranked, key=lambda each: (each[0], -kernels.degree(graph.adjacency, each[1]))
+        ):
             if len(found) == limit:
                 break
             if node not in found and graph.kind(node) == NodeKind.ENTITY:

@@ -18,7 +18,9 @@ if TYPE_CHECKING:
 
 _PORT = 8000
 
-Port = Annotated[int, Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for any free one.")]
+Port = Annotated[
+    int, Option(metavar="N", min=0, max=65535, help="The port to listen on; 0 for any free one.")
+]
 Corrections = Annotated[bool, Option("--corrections", help="Let users save corrections in the KB.")]
 
 

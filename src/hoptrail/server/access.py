@@ -74,7 +74,10 @@ class Guard:
 
         async def send_safely(message: Message) -> None:
             if message["type"] == "http.response.start":
-                message["headers"] = [*message["headers"], *(_PUBLIC_HEADERS if is_open else _PRIVATE_HEADERS)]
+                message["headers"] = [
+                    *message["headers"],
+                    *(_PUBLIC_HEADERS if is_open else _PRIVATE_HEADERS),
+                ]
             await send(message)
 
         headers = dict(scope["headers"])

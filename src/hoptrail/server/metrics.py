@@ -18,7 +18,11 @@ class Metrics:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
         self.requests = Histogram(
-            "hoptrail_request_seconds", "Time to respond.", ["route", "code"], registry=registry, buckets=_SECONDS
+            "hoptrail_request_seconds",
+            "Time to respond.",
+            ["route", "code"],
+            registry=registry,
+            buckets=_SECONDS,
         )
         self.waiting = Gauge("hoptrail_waiting_questions", "Questions in the queue.", registry=registry)
         self.facts = Gauge("hoptrail_facts", "Facts in the graph being served.", registry=registry)
@@ -26,7 +30,10 @@ class Metrics:
             "hoptrail_questions", "Questions, by `answered` or the cause.", ["outcome"], registry=registry
         )
         self._batches = Histogram(
-            "hoptrail_batch_questions", "Questions answered together.", registry=registry, buckets=_BATCH_SIZES
+            "hoptrail_batch_questions",
+            "Questions answered together.",
+            registry=registry,
+            buckets=_BATCH_SIZES,
         )
 
     def count_batch(self, results: Sequence[Result]) -> None:

@@ -60,7 +60,9 @@ class Service:
             await asyncio.sleep(_WATCH_SECONDS)
             try:
                 if await asyncio.to_thread(self.kb.refresh):
-                    log.info("The KB has changed; now serving %s facts.", f"{self.kb.names.graph.fact_count:,}")
+                    log.info(
+                        "The KB has changed; now serving %s facts.", f"{self.kb.names.graph.fact_count:,}"
+                    )
                 complaint = None
             except (HoptrailError, OSError) as error:
                 if str(error) != complaint:

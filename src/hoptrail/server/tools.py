@@ -45,7 +45,9 @@ class Schema(Relations):
 
 def make_server(explorer: Explorer) -> MCPServer:
     kb = explorer.kb
-    server = MCPServer("hoptrail", instructions=_INSTRUCTIONS, version=version("hoptrail"), log_level="WARNING")
+    server = MCPServer(
+        "hoptrail", instructions=_INSTRUCTIONS, version=version("hoptrail"), log_level="WARNING"
+    )
     server.middleware[:] = [each for each in server.middleware if "Telemetry" not in type(each).__name__]
     tool = server.tool(annotations=_READ_ONLY)
 
@@ -105,7 +107,9 @@ def _fitted(work: Callable[[int], object], limit: int) -> CallToolResult:
     while limit:
         fields = _clipped(orjson.loads(orjson.dumps(work(limit))))
         if len(text := orjson.dumps(fields)) <= MAX_RESULT_BYTES:
-            return CallToolResult(content=[TextContent(type="text", text=text.decode())], structured_content=fields)
+            return CallToolResult(
+                content=[TextContent(type="text", text=text.decode())], structured_content=fields
+            )
         limit //= 2
     raise ToolError(f"The result is over {MAX_RESULT_BYTES:,} bytes; ask for something narrower.")
 

@@ -7,19 +7,20 @@ import { percent, relationWords, say } from "./text.js";
 
 const MOST_SHOWN = 1000;
 
-function proof({ evidence, evidence_labels: labels, sources, sentences = [] }, note) {
+function proof({ evidence, evidence_labels: labels, sources, sentences = [], sentence_sources: origins }, note) {
+  const cited = (source) => source && make("span.source", {}, say.source(...source));
   const fact = (ids, place) => {
-    const [head, relation, tail] = labels?.[place] ?? ids;
+    const [head, relation, tail] = labels[place];
     return make(
       "li",
       {},
       entityLink({ id: ids[0], label: head }),
       make("span.relation", {}, ` ${relationWords(relation)} `),
       entityLink({ id: ids[2], label: tail }),
-      sources?.[place] && make("span.source", {}, say.source(...sources[place])),
+      cited(sources[place]),
     );
   };
-  const quoted = sentences.map((sentence) => make("li", {}, make("q", {}, sentence)));
+  const quoted = sentences.map((sentence, place) => make("li", {}, make("q", {}, sentence), cited(origins[place])));
   return make("ul.proof", {}, note && make("li.quiet", {}, note), evidence.map(fact), quoted);
 }
 
@@ -59,12 +60,16 @@ export function answerSections(result, askForMore) {
   ];
 }
 
-export function choiceSection({ choices, index, entities = [] }) {
+export function choiceSection({ choices, index, basis }) {
   const title = ({ text, probability }) =>
     make("span.choice", {}, make("span", {}, text), percent(probability), make("progress", { value: probability, "aria-hidden": "true" }));
   const note = ({ evidence, sentences }) => !evidence.length && !sentences.length && say.noSupport;
+  const verdict =
+    basis === "none"
+      ? make("p.unknown", {}, say.unknown)
+      : [make("h2", {}, say.likeliest), make("p.value", {}, choices[index].text)];
   return [
-    make("section", {}, make("h2", {}, say.likeliest), make("p.value", {}, choices[index].text)),
-    make("section", {}, list(choices, entities, choices[index], title, note)),
+    make("section", {}, verdict, make("p.quiet", {}, say.bases[basis])),
+    make("section", {}, list(choices, [], basis === "none" ? null : choices[index], title, note)),
   ];
 }

@@ -73,19 +73,21 @@ function elementsOf(chains, entities, selected) {
   const nodes = new Map();
   const edges = new Map();
   const node = (entity, label) => {
-    if (!nodes.has(entity)) nodes.set(entity, { data: { id: `n${nodes.size}`, entity, ...wrapped(label) }, classes: [] });
+    if (!nodes.has(entity)) nodes.set(entity, { data: { id: `n${nodes.size}`, entity, name: label, ...wrapped(label) }, classes: [] });
     return nodes.get(entity);
   };
   for (const chain of chains) {
     const lit = chain === selected ? ["lit"] : [];
     chain.evidence.forEach((fact, place) => {
-      const [head, relation, tail] = chain.evidence_labels?.[place] ?? fact;
+      const [head, relation, tail] = chain.evidence_labels[place];
       const [source, target] = [node(fact[0], head).data.id, node(fact[2], tail).data.id];
       const key = JSON.stringify(fact);
       if (!edges.has(key)) edges.set(key, { data: { source, target, label: relationWords(relation) }, classes: [] });
       edges.get(key).classes.push(...lit);
     });
-    nodes.get(chain.id)?.classes.push(chain.inferred ? "inferred" : "answer", ...lit);
+    // A choice has no id, only its text.
+    const found = nodes.get(chain.id) ?? [...nodes.values()].find(({ data }) => data.name === chain.text);
+    found?.classes.push(chain.inferred ? "inferred" : "answer", ...lit);
   }
   const named = entities.flatMap(({ id }) => nodes.get(id) ?? []);
   named.forEach((each) => each.classes.push("named"));

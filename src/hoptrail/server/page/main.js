@@ -47,7 +47,7 @@ function showResult() {
   const [result, status] = [byId("result"), byId("status")];
   if (latest.choices) {
     fill(result, choiceSection(latest));
-    status.textContent = `${say.likeliest}: ${latest.answer}`;
+    status.textContent = latest.basis === "none" ? say.unknown : `${say.likeliest}: ${latest.answer}`;
     return;
   }
   const { question, entities, answers, value } = latest;
