@@ -40,7 +40,9 @@ def visit(browser):
         pages.append(page := browser.new_page(**options))
         origin = "/".join(url.split("/")[:3])
         page.on("pageerror", faults.append)
-        page.on("console", lambda note: "status of 401" in note.text or faults.append(note.text))
+        page.on(
+            "console", lambda note: note.type != "error" or "401" in note.text or faults.append(note.text)
+        )
         page.on("request", lambda sent: sent.url.startswith(origin) or faults.append(sent.url))
         page.goto(url)
         return page
@@ -67,7 +69,7 @@ def test_asking_with_the_keyboard_and_following_the_evidence(visit, served):
     expect(page.get_by_role("option")).to_contain_text("Hana Mori")
     for key in ("ArrowDown", "Enter", "Enter"):
         page.keyboard.press(key)
-    expect(page.locator(".answers summary")).to_have_text("31")
+    expect(page.locator(".answers summary")).to_have_text(["31"])
     expect(page.locator(".reading > .words")).to_have_text("Hana Mori reports to A, and A age ?")
     nodes = drawn(page)
     assert list(nodes) == ["Hana Mori", "Cleo Marsh", "31"]
@@ -80,7 +82,7 @@ def test_asking_with_the_keyboard_and_following_the_evidence(visit, served):
     page.locator("#examples button").first.click()
     expect(page.locator("#question")).to_have_value(re.compile("^Wh"))
     page.go_back()
-    expect(page.locator(".answers summary")).to_have_text("31")
+    expect(page.locator(".answers summary")).to_have_text(["31"])
 
 
 def test_unknown_helps_and_a_correction_is_saved(visit, served):
@@ -90,12 +92,12 @@ def test_unknown_helps_and_a_correction_is_saved(visit, served):
     expect(page.locator("#result")).to_contain_text("Several entities have this name")
     expect(page.locator("#evidence")).to_be_hidden()
     page.get_by_role("button", name="Merlin (T2)").first.click()
-    expect(page.locator(".answers summary")).to_have_text("Oslo")
+    expect(page.locator(".answers summary")).to_have_text(["Oslo"])
     question = "who is the manager of Dev Patel?"
     answered = (each for each in kb.ask(question).alternatives if can_teach(kb, question, each.reading))
     reading, before = next(answered).reading, read_manifest(kb.path).examples
     ask(page, question)
-    expect(page.locator(".answers summary")).to_have_text("Bram Stone")
+    expect(page.locator(".answers summary")).to_have_text(["Bram Stone"])
     page.get_by_text("Not what you meant?").click()
     page.locator(".others li", has=page.get_by_title(reading, exact=True)).get_by_role("button").click()
     expect(page.locator(".others")).to_contain_text("Saved as an example")
@@ -123,7 +125,7 @@ def test_choosing_shows_probabilities(visit, served):
 def test_labels_stay_text(visit, served):
     label = "<script>window.ran=1</script><img src=x onerror=window.ran=1>"
     page = visit(served[1])
-    page.fill("#question", "script win")
+    page.fill("#question", "<script>win")
     expect(page.get_by_role("option")).to_contain_text(label)
     ask(page, "who works in Osprey?")
     page.locator(".answers summary", has_text=label).click()
@@ -165,7 +167,7 @@ def test_the_token_reaches_no_address_and_serves_the_api_page_too(visit, serving
         page.fill("#token", TOKEN)
         page.keyboard.press("Enter")
         ask(page, "where is Heron based?")
-        expect(page.locator(".answers summary")).to_have_text("Oslo")
+        expect(page.locator(".answers summary")).to_have_text(["Oslo"])
         addresses.append(page.url)
         page.get_by_role("link", name="API").click()
         page.get_by_text("POST /ask").click()

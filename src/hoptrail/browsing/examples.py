@@ -1,5 +1,6 @@
 """Questions to try: written from the names of relations, and kept only if the KB answers them rightly."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from itertools import chain, zip_longest
@@ -65,7 +66,7 @@ def _branches(graph: Graph, starts: Starts) -> Iterator[Branch]:
 
 def _draft(graph: Graph, branch: Branch) -> _Draft | None:
     outcome = execute(graph, Reading((branch,)), _EDGES_FOLLOWED)
-    name = graph.identify(branch.start)[1].replace("_", " ")
+    name = graph.identify(branch.start)[1]
     if outcome.truncated or not 0 < len(outcome.nodes) <= _MOST_ANSWERS or len(name) > _LONGEST_NAME:
         return None
     # Of a name like a path, only the last part is a phrase.
@@ -73,6 +74,8 @@ def _draft(graph: Graph, branch: Branch) -> _Draft | None:
     phrases = [relation_words(label) for label in labels]
     if not all(phrases):
         return None
+    if name.replace("_", "").isalpha():
+        name = name.replace("_", " ")
     write = _in_chinese if HAN.search("".join(labels)) else _in_english
     question = write(name, phrases, bool(branch.steps[0] & 1), len(outcome.nodes) > 1)
     answers = frozenset(graph.identify(node)[0] for node in outcome.nodes.tolist())
@@ -85,7 +88,8 @@ def _in_chinese(name: str, phrases: list[list[str]], is_backward: bool, are_seve
         return None
     if last.endswith(("于", "在")):
         return f"{'的'.join([name, *before])}{last}哪里？"
-    return f"{'的'.join([name, *nouns])}{'有哪些' if are_several else '是什么'}？"
+    ending = "有哪些" if are_several else "是谁" if last.endswith(tuple("者人师亲员演")) else "是什么"
+    return f"{'的'.join([name, *nouns])}{ending}？"
 
 
 def _in_english(name: str, phrases: list[list[str]], is_backward: bool, are_several: bool) -> str | None:
@@ -103,11 +107,25 @@ def _in_english(name: str, phrases: list[list[str]], is_backward: bool, are_seve
         phrases = others
     nouns = [_noun(words) for words in phrases]
     if not all(nouns):
-        return None
+        return None if is_backward or others else _asking_for_object(name, first)
     if are_several and not nouns[-1].endswith(("s", "y")) and " of " not in nouns[-1]:
         nouns[-1] += "s"
-    verb = "are" if are_several and nouns[-1].endswith("s") else "is"
+    verb = "are" if _ends_in_s(nouns[-1]) or nouns[-1] == "children" else "is"
     return f"What {verb} the {' of the '.join(reversed(nouns))} of {name}?"
+
+
+def _asking_for_object(name: str, words: list[str]) -> str | None:
+    """From `plays_in_club`: which club does X play in?"""
+    verb, *rest = words
+    split = next((place + 1 for place, word in enumerate(rest) if word in _PREPOSITIONS), 0)
+    if not _ends_in_s(verb) or not rest[split:] or (verb == "is" and not split):
+        return None
+    clause = ["is", name] if verb == "is" else ["does", name, re.sub("(?<=[cs]h)es$|s$", "", verb)]
+    return f"Which {' '.join([*rest[split:], *clause, *rest[:split]])}?"
+
+
+def _ends_in_s(word: str) -> bool:
+    return word.endswith("s") and not word.endswith(("ss", "us"))
 
 
 def _noun(words: list[str]) -> str:
@@ -116,4 +134,4 @@ def _noun(words: list[str]) -> str:
         return ""
     if words[0] in ("has", "in"):
         return " ".join(words[1:])
-    return "" if words[0].endswith("s") and not words[0].endswith(("ss", "us")) else " ".join(words)
+    return "" if _ends_in_s(words[0]) else " ".join(words)

@@ -16,7 +16,7 @@ _OBJECTIONS = ("no", "wrong", "不对")
 
 
 def converse(kb: KnowledgeBase, ask: Callable[[str], Result], show: Callable[[Result], str | bytes]) -> None:
-    """Answer each line until the input ends. At a terminal, "no" offers the last question's other readings."""
+    """Answer each line until the input ends. At a terminal, "no" offers other readings to pick from."""
     is_typed = sys.stdin.isatty()
     last: Result | None = None
     for line in prompt():

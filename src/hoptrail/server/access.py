@@ -11,6 +11,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hoptrail.errors import HoptrailError
 
+MAX_BODY_BYTES = 1 << 20
+TOO_LARGE = f"The body may be {MAX_BODY_BYTES:,} bytes at most."
+
 _TOKEN = re.compile(r"[!-~]{16,}")
 _HOST = re.compile(r"(?:\[([0-9a-f:.]+)\]|([^:\[\]]+))(?::\d*)?")
 # These hold nothing from the KB.
@@ -84,6 +87,7 @@ class Guard:
         refusal = self._wrong_host(headers)
         if not refusal and not is_open:
             refusal = _other_site(headers) or self._wrong_token(headers) or _not_json(scope, headers)
+            refusal = refusal or _too_large(headers)
         await (refusal or self._app)(scope, receive, send_safely)
 
     def _wrong_host(self, headers: dict[bytes, bytes]) -> Response | None:
@@ -120,3 +124,8 @@ def _not_json(scope: Scope, headers: dict[bytes, bytes]) -> Response | None:
     if scope["method"] != "POST" or kind == b"application/json":
         return None
     return problem(415, "The body must be JSON, sent with `Content-Type: application/json`.")
+
+
+def _too_large(headers: dict[bytes, bytes]) -> Response | None:
+    """FastAPI also stops a body of undeclared length, but its own refusal does not name the limit."""
+    return problem(413, TOO_LARGE) if int(headers.get(b"content-length", 0)) > MAX_BODY_BYTES else None

@@ -15,8 +15,8 @@ from hoptrail.browsing.explorer import Explorer
 from hoptrail.browsing.facts import NotFound
 from hoptrail.errors import HoptrailError
 from hoptrail.server import routes
-from hoptrail.server.access import Access, Guard, problem
-from hoptrail.server.bodies import MAX_BODY_BYTES, Problem
+from hoptrail.server.access import MAX_BODY_BYTES, TOO_LARGE, Access, Guard, problem
+from hoptrail.server.bodies import Problem
 from hoptrail.server.metrics import Timing
 from hoptrail.server.queues import Overloaded
 from hoptrail.server.service import Service
@@ -82,7 +82,11 @@ def _explain_errors(app: FastAPI, kb: Path) -> None:
 
     @app.exception_handler(413)
     async def oversized(*_: object) -> Response:
-        return problem(413, f"The body may be {MAX_BODY_BYTES:,} bytes at most.")
+        return problem(413, TOO_LARGE)
+
+    @app.exception_handler(400)
+    async def unreadable(*_: object) -> Response:
+        return problem(400, "The body is not JSON in UTF-8, or is nested too deeply.")
 
     @app.exception_handler(Overloaded)
     async def busy(*_: object) -> Response:

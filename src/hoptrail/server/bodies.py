@@ -6,17 +6,21 @@ from typing import Annotated, Literal, Self
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from hoptrail.browsing.explorer import Overview
+from hoptrail.choosing.limits import MAX_CHOICE_CHARACTERS, MAX_CHOICES, MAX_QUESTION_CHARACTERS
 from hoptrail.folder import DEFAULT_MODEL
 from hoptrail.linking.question import MAX_CHARACTERS
 from hoptrail.results import Result
 
-MAX_BODY_BYTES = 1 << 20
 MAX_QUESTIONS = 256
 MAX_ANSWERS = 10_000
 MAX_TEXT = 2000
 
 Question = Annotated[str, Field(max_length=MAX_CHARACTERS, examples=["who wrote Frankenstein?"])]
 Text = Annotated[str, Field(min_length=1, max_length=MAX_TEXT)]
+ChoiceQuestion = Annotated[str, Field(max_length=MAX_QUESTION_CHARACTERS)]
+Choices = Annotated[
+    list[Annotated[str, Field(max_length=MAX_CHOICE_CHARACTERS)]], Field(min_length=2, max_length=MAX_CHOICES)
+]
 
 
 class _Body(BaseModel):
@@ -42,8 +46,8 @@ class Asking(_Body):
 
 
 class Choosing(_Body):
-    question: Text = Field(examples=["What is used to cut paper?"])
-    choices: list[Text] = Field(min_length=2, max_length=100, examples=[["scissors", "spoon"]])
+    question: ChoiceQuestion = Field(examples=["What is used to cut paper?"])
+    choices: Choices = Field(examples=[["scissors", "spoon"]])
 
 
 class Correction(_Body):

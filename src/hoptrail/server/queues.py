@@ -1,4 +1,4 @@
-"""Work that waits for a thread. Every queue is bounded in length and in time, so overload is refused quickly."""
+"""Work that waits for a thread. Every queue is bounded in length and in time."""
 
 import asyncio
 from collections import deque

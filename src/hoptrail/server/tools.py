@@ -4,13 +4,13 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
-from typing import Annotated, Any
+from typing import Annotated, Any, get_type_hints
 
 import orjson
 from mcp.server.mcpserver import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import CallToolResult, TextContent, ToolAnnotations
-from pydantic import Field
+from pydantic import BaseModel, Field, create_model
 
 from hoptrail.browsing.explorer import Explorer, Overview
 from hoptrail.browsing.facts import Facts
@@ -20,7 +20,7 @@ from hoptrail.choosing.results import ChoiceResult
 from hoptrail.errors import HoptrailError
 from hoptrail.linking.question import MAX_CHARACTERS
 from hoptrail.results import Result
-from hoptrail.server.bodies import Question, Text
+from hoptrail.server.bodies import ChoiceQuestion, Choices, Question, Text
 
 MAX_RESULT_BYTES = 50_000
 MAX_STRING = 1000
@@ -43,13 +43,18 @@ class Schema(Relations):
     kb: Overview
 
 
+def _shape(result: type) -> type[BaseModel]:
+    """Given the dataclass itself, the SDK takes its slots for defaults and can make no schema."""
+    return create_model(result.__name__, **get_type_hints(result))
+
+
 def make_server(explorer: Explorer) -> MCPServer:
     kb = explorer.kb
     server = MCPServer(
         "hoptrail", instructions=_INSTRUCTIONS, version=version("hoptrail"), log_level="WARNING"
     )
     server.middleware[:] = [each for each in server.middleware if "Telemetry" not in type(each).__name__]
-    tool = server.tool(annotations=_READ_ONLY)
+    tool = server.tool(annotations=_READ_ONLY, structured_output=True)
 
     def respond(work: Callable[[int], object], limit: int = 1) -> CallToolResult:
         with suppress(HoptrailError):  # the KB as it was is still good
@@ -60,7 +65,9 @@ def make_server(explorer: Explorer) -> MCPServer:
             raise ToolError(str(error)) from None
 
     @tool
-    def ask(question: Question, top: Limit = 10, infer: bool = False) -> Annotated[CallToolResult, Result]:
+    def ask(
+        question: Question, top: Limit = 10, infer: bool = False
+    ) -> Annotated[CallToolResult, _shape(Result)]:
         """Answer a question from the graph. Check that `reading` is what you meant.
 
         Write [id] to name one entity exactly. `value` holds a number or a yes/no, and `total` counts
@@ -69,28 +76,26 @@ def make_server(explorer: Explorer) -> MCPServer:
         return respond(lambda count: kb.ask(question, top=count, infer=infer), top)
 
     @tool
-    def choose(
-        question: Text, choices: Annotated[list[Text], Field(min_length=2, max_length=10)]
-    ) -> Annotated[CallToolResult, ChoiceResult]:
+    def choose(question: ChoiceQuestion, choices: Choices) -> Annotated[CallToolResult, _shape(ChoiceResult)]:
         """Give each choice of a multiple-choice question a probability, and the facts that speak for it."""
         return respond(lambda _: kb.choose(question, choices))
 
     @tool
-    def find_entities(name: Typed, limit: Limit = 10) -> Annotated[CallToolResult, Matches]:
+    def find_entities(name: Typed, limit: Limit = 10) -> Annotated[CallToolResult, _shape(Matches)]:
         """Find entities by id, or by a name, its beginning, a later word of it or a typo."""
         return respond(lambda count: explorer.find(name, count), limit)
 
     @tool
     def entity_facts(
         entity: Text, relation: Text | None = None, limit: Limit = 10, offset: Offset = 0
-    ) -> Annotated[CallToolResult, Facts]:
+    ) -> Annotated[CallToolResult, _shape(Facts)]:
         """List the facts of an entity, given by id or name. `limit` and `offset` apply to each relation."""
         return respond(lambda count: explorer.facts(entity, relation, count, offset), limit)
 
     @tool
     def describe_schema(
         containing: Typed = "", limit: Limit = 50, offset: Offset = 0
-    ) -> Annotated[CallToolResult, Schema]:
+    ) -> Annotated[CallToolResult, _shape(Schema)]:
         """List the graph's relations, commonest first, with an example of each, and questions to try."""
 
         def describe(count: int) -> Schema:

@@ -76,9 +76,10 @@ function operation(path, method, { description: purpose, parameters = [], reques
 }
 
 const token = make("input", { type: "password", autocomplete: "off", onchange: () => setToken(token.value) });
+const tokenField = make("label", {}, "Token, sent as ", make("code", {}, "Authorization: Bearer TOKEN"), token);
 fill(
   byId("operations"),
   make("p", {}, description.info.summary, " A refused request gets a 4xx or a 503, with the cause in ", make("code", {}, "detail"), "."),
-  description.security && make("label", {}, "Token, sent as ", make("code", {}, "Authorization: Bearer TOKEN"), token),
+  description.security && make("form", { onsubmit: (event) => event.preventDefault() }, tokenField),
   Object.entries(description.paths).flatMap(([path, methods]) => Object.entries(methods).map((entry) => operation(path, ...entry))),
 );
