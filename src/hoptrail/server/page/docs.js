@@ -9,6 +9,8 @@ const LIMITS = ["default", "minimum", "maximum", "maxLength", "minItems", "maxIt
 const resolved = (schema) => (schema.$ref ? description.components.schemas[schema.$ref.split("/").pop()] : schema);
 const jsonSchema = (part) => part?.content?.["application/json"]?.schema;
 
+const withCode = (text) => text.split("`").map((part, at) => (at % 2 ? make("code", {}, part) : part));
+
 function limitsOf(schema) {
   const own = { ...schema.anyOf?.[0], ...schema };
   const limits = LIMITS.filter((name) => name in own).map((name) => `${name} ${JSON.stringify(own[name])}`);
@@ -43,7 +45,7 @@ function exampleOf(schema) {
 
 function trial(path, parameters, body) {
   const reply = make("pre", { hidden: true, role: "status" });
-  const text = body && make("textarea", { rows: 5, "aria-label": "Request body", spellcheck: "false" }, exampleOf(body));
+  const text = body && make("textarea", { rows: 7, "aria-label": "Request body", spellcheck: "false" }, exampleOf(body));
   const field = ({ name, required, schema }) =>
     make("label", {}, make("code", {}, name), " ", make("span.quiet", {}, limitsOf(schema)), make("input", { type: "text", name, required }));
 
@@ -67,7 +69,7 @@ function operation(path, method, { description: purpose, parameters = [], reques
   return make(
     "details.card",
     {},
-    make("summary", {}, make("code", {}, `${method.toUpperCase()} ${path}`), make("p.quiet", {}, purpose)),
+    make("summary", {}, make("code", {}, `${method.toUpperCase()} ${path}`), make("p.quiet", {}, withCode(purpose))),
     body && [make("h2", {}, "Request"), make("pre", {}, shape(body))],
     response && [make("h2", {}, "Response"), make("pre", {}, shape(response))],
     make("h2", {}, "Try it"),

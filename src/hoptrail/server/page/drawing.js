@@ -7,7 +7,7 @@ import { relationWords } from "./text.js";
 import cytoscape from "./vendor/cytoscape.js";
 
 const MOST_CHAINS = 10;
-const LABEL = { font: 14, width: 150, lines: 3, lineHeight: 17 };
+const LABEL = { font: 14, width: 170, lines: 3, lineHeight: 17 };
 const RELATION = { font: 12, width: 150 };
 const MARGIN = 12;
 
@@ -57,10 +57,12 @@ function style() {
     "node.inferred.lit": { color: colour("warn"), "background-color": colour("warn-tint") },
     edge: {
       label: "data(label)", width: 1.25, "curve-style": "bezier", "target-arrow-shape": "triangle",
-      "line-color": colour("line"), "target-arrow-color": colour("quiet"), color: colour("quiet"),
+      "line-color": colour("faint"), "target-arrow-color": colour("faint"), color: colour("quiet"),
       "font-family": family, "font-size": RELATION.font, "text-wrap": "ellipsis", "text-max-width": RELATION.width,
       "text-background-color": colour("card"), "text-background-opacity": 1, "text-background-padding": 2,
     },
+    "edge.rightward": { "source-endpoint": "50% 0%", "target-endpoint": "-50% 0%" },
+    "edge.leftward": { "source-endpoint": "-50% 0%", "target-endpoint": "50% 0%" },
     "edge.lit": {
       width: 2, "line-color": colour("accent"), "target-arrow-color": colour("accent"), color: colour("ink"),
       "z-index": 1,
@@ -99,8 +101,8 @@ function position({ nodes, edges }) {
   const places = arrange(nodes.map(({ data }) => data.id), edges.map(({ data }) => [data.source, data.target]));
   const [along, across] = narrow.matches ? ["height", "width"] : ["width", "height"];
   const longest = Math.min(RELATION.width, Math.max(...edges.map(({ data }) => widthOf(data.label, RELATION.font))));
-  const gap = narrow.matches ? 56 : longest + 64;
-  const pitch = Math.max(...nodes.map(({ data }) => data[across])) + 14;
+  const gap = narrow.matches ? 56 : longest + (nodes.length > 6 ? 84 : 64);
+  const pitch = Math.max(...nodes.map(({ data }) => data[across])) + 10;
   const sizes = [];
   for (const { data } of nodes) {
     const { level } = places.get(data.id);
@@ -110,7 +112,16 @@ function position({ nodes, edges }) {
     const { level, rank } = places.get(node.data.id);
     const depth = sizes.slice(0, level).reduce((sum, size) => sum + size + gap, sizes[level] / 2);
     node.position = narrow.matches ? { x: rank * pitch, y: depth } : { x: depth, y: rank * pitch };
+    node.data[along] = sizes[level];
   }
+  if (narrow.matches) return;
+  // An edge that joins the facing sides of its nodes passes under no other node.
+  const pairs = edges.map(({ data }) => [data.source, data.target].sort().join());
+  edges.forEach(({ data, classes }, at) => {
+    const rise = places.get(data.target).level - places.get(data.source).level;
+    const isAlone = pairs.indexOf(pairs[at]) === pairs.lastIndexOf(pairs[at]);
+    if (rise && isAlone) classes.push(rise > 0 ? "rightward" : "leftward");
+  });
 }
 
 function fit() {

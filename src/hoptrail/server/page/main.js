@@ -11,6 +11,7 @@ import { applyLanguage, explain, say, switchLanguage } from "./text.js";
 import { unknownSections } from "./unknown.js";
 
 const FIRST_ANSWERS = 10;
+const SHORT_QUESTION = 15;
 
 const [form, box, output] = ["asking", "question", "output"].map(byId);
 const mode = form.elements.mode;
@@ -56,6 +57,7 @@ function showResult() {
   if (!isAnswered) draw([], []);
   fill(
     result,
+    question.length > SHORT_QUESTION && make("p.asked.quiet", {}, question),
     entities.filter((each) => each.corrected).map((each) => make("p.notice", {}, say.corrected(typed(each), each.label))),
     isAnswered ? answerSections(latest, showMore) : unknownSections(latest, submit),
     readingSection(latest, info.corrections),

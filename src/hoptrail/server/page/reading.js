@@ -9,6 +9,9 @@ const STEP = /^(<?)-(.+)-(>?)$/s;
 
 const literally = (text) => text.replace(/[.*+?^${}()|[\]\\]/g, "\\$&");
 
+// A Chinese name for a relation is mostly a noun, which needs 的 and 是 to make a clause.
+const predicate = (name) => (/^\p{sc=Han}*[^\P{sc=Han}于在]$/u.test(name) ? ` 的${name}是 ` : ` ${relationWords(name)} `);
+
 /** Each chain of arrows becomes clauses in the order of a fact: "Emma written by A, and A born in ?". */
 export function inWords(reading, entities) {
   const names = entities.map(({ label }) => literally(label)).sort((a, b) => b.length - a.length);
@@ -25,7 +28,7 @@ export function inWords(reading, entities) {
       const end = isLast ? make("var.sought", {}, "?") : make("var", {}, String.fromCharCode(65 + letters++));
       const [, back, relation, forth] = STEP.exec(step);
       const [head, tail] = back && !forth ? [end, start] : [start, end];
-      parts.push(head, " ", make("span.relation", {}, relationWords(relation)), " ", tail, !isLast && say.and);
+      parts.push(head, make("span.relation", {}, predicate(relation)), tail, !isLast && say.and);
       start = end.cloneNode(true);
     });
     parts.push(after === " and " ? say.and : after);
