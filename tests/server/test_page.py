@@ -53,6 +53,13 @@ def visit(browser):
     assert not faults
 
 
+@pytest.fixture(scope="module")
+def blank_page(browser, served):
+    page = browser.new_page()
+    page.goto(served[1])
+    return page
+
+
 def ask(page, question):
     page.fill("#question", question)
     page.press("#question", "Enter")
@@ -70,7 +77,7 @@ def test_asking_with_the_keyboard_and_following_the_evidence(visit, served):
     for key in ("ArrowDown", "Enter", "Enter"):
         page.keyboard.press(key)
     expect(page.locator(".answers summary")).to_have_text(["31"])
-    expect(page.locator(".reading > .words")).to_have_text("Hana Mori reports to A, and A age ?")
+    expect(page.locator(".reading > .words")).to_have_text("Hana Mori reports to A and A age ?")
     nodes = drawn(page)
     assert list(nodes) == ["Hana Mori", "Cleo Marsh", "31"]
     page.click("#drawing", position=nodes["Cleo Marsh"])
@@ -146,6 +153,28 @@ def test_values_and_inferred_answers(visit, served, fields, shown):
     ask(page, "anything")
     expect(page.locator(".value")).to_have_text(shown)
     expect(page.locator(".badge")).to_have_text(["inferred, 50%"] * bool(fields["value"]))
+
+
+@pytest.mark.parametrize(
+    ("reading", "words"),
+    [
+        ("count of (Heron <-works_in- ?)", "how many (? works in Heron)"),
+        ("* -works_in-> ? and not Oslo <-based_in- ?", "something works in ? and not ? based in Oslo"),
+        ("Heron -part_of->... ?", "Heron part of ?, and so on to the end"),
+        (
+            "(Heron <-works_in- ? and start_year > 9) -age-> ?",
+            "(? works in Heron and start year > 9), then those age ?",
+        ),
+        (
+            "largest by count(? <-works_in- *) of (Heron)",
+            "largest by how often (something works in ?) of (Heron)",
+        ),
+        ("Heron -作者-> * <-married-to-> ?", "Heron 的作者是 A and A married-to ?"),
+    ],
+)
+def test_a_reading_is_put_in_words(blank_page, reading, words):
+    script = "async (reading) => (await import('./page/wording.js')).inWords(reading, [{label: 'Heron'}]).textContent"
+    assert blank_page.evaluate(script, reading) == words
 
 
 def test_a_phone_in_chinese_with_long_names(visit, served):

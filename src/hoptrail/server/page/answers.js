@@ -40,11 +40,17 @@ export function valueInWords(value) {
 }
 
 export function answerSections(result, askForMore) {
-  const { value, answers, total, entities, reason } = result;
+  const { value, answers, total, entities, reading } = result;
   const hasValue = value !== null;
-  const title = (answer) => [answer.label, answer.inferred && make("span.badge", {}, say.inferred(percent(answer.score)))];
+  const [isOverview, isConnection] = ["facts of (", "connection of ("].map((start) => reading?.startsWith(start));
+  const title = ({ label, inferred, score, evidence_labels: facts }) => [
+    label,
+    inferred && make("span.badge", {}, say.inferred(percent(score))),
+    isOverview && make("span.quiet", {}, [...new Set(facts.map((fact) => relationWords(fact[1])))].join(", ")),
+  ];
+  const heading = isOverview ? say.neighbours(total) : isConnection ? say.connection : say.answers(total);
   const items = list(answers, entities, answers[0], title, (answer) => answer.inferred && say.inferredNote);
-  const why = value === false && say.reasons.no_fact ? say.notStated : reason;
+  const why = value === false && say.notStated;
   const left = total - answers.length;
   return [
     hasValue && make("section", {}, make("h2", {}, say.answers(1)), make("p.value", {}, valueInWords(value)), why && make("p.quiet", {}, why)),
@@ -52,7 +58,7 @@ export function answerSections(result, askForMore) {
       make(
         "section",
         {},
-        make("h2", {}, hasValue ? say.basis : say.answers(total)),
+        make("h2", {}, hasValue ? say.basis : heading),
         items,
         left > 0 && answers.length < MOST_SHOWN && button("link.more", askForMore, say.more(left)),
       ),
