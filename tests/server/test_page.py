@@ -173,7 +173,10 @@ def test_values_and_inferred_answers(visit, served, fields, shown):
     ],
 )
 def test_a_reading_is_put_in_words(blank_page, reading, words):
-    script = "async (reading) => (await import('./page/wording.js')).inWords(reading, [{label: 'Heron'}]).textContent"
+    script = """async (reading) => {
+        const { inWords } = await import("./page/wording.js");
+        return inWords(reading, [{ label: "Heron" }]).textContent;
+    }"""
     assert blank_page.evaluate(script, reading) == words
 
 

@@ -86,8 +86,12 @@ class Guard:
         headers = dict(scope["headers"])
         refusal = self._wrong_host(headers)
         if not refusal and not is_open:
-            refusal = _other_site(headers) or self._wrong_token(headers) or _not_json(scope, headers)
-            refusal = refusal or _too_large(headers)
+            refusal = (
+                _other_site(headers)
+                or self._wrong_token(headers)
+                or _not_json(headers)
+                or _too_large(headers)
+            )
         await (refusal or self._app)(scope, receive, send_safely)
 
     def _wrong_host(self, headers: dict[bytes, bytes]) -> Response | None:
@@ -118,10 +122,11 @@ def _other_site(headers: dict[bytes, bytes]) -> Response | None:
     return None if is_ours else problem(403, "Requests from pages of another origin are refused.")
 
 
-def _not_json(scope: Scope, headers: dict[bytes, bytes]) -> Response | None:
+def _not_json(headers: dict[bytes, bytes]) -> Response | None:
     """No page can send JSON to another origin without its consent, whereas any page can send a form."""
     kind = headers.get(b"content-type", b"").partition(b";")[0].strip().lower()
-    if scope["method"] != "POST" or kind == b"application/json":
+    has_body = headers.get(b"content-length", b"0") != b"0" or b"transfer-encoding" in headers
+    if not has_body or kind == b"application/json":
         return None
     return problem(415, "The body must be JSON, sent with `Content-Type: application/json`.")
 

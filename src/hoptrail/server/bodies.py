@@ -10,6 +10,7 @@ from hoptrail.choosing.limits import MAX_CHOICE_CHARACTERS, MAX_CHOICES, MAX_QUE
 from hoptrail.folder import DEFAULT_MODEL
 from hoptrail.linking.question import MAX_CHARACTERS
 from hoptrail.results import Result
+from hoptrail.snapshot import ENTITY_MODELS
 
 MAX_QUESTIONS = 256
 MAX_ANSWERS = 10_000
@@ -30,11 +31,22 @@ class _Body(BaseModel):
 class Asking(_Body):
     """Either `question` or `questions`."""
 
+    model_config = ConfigDict(
+        json_schema_extra={
+            "oneOf": [
+                {"required": [name], "properties": {name: {"type": kind}}}
+                for name, kind in (("question", "string"), ("questions", "array"))
+            ]
+        }
+    )
+
     question: Question | None = None
     questions: Annotated[list[Question], Field(max_length=MAX_QUESTIONS)] | None = None
     top: int = Field(10, ge=1, le=MAX_ANSWERS, description="The most answers to give for each question.")
     infer: bool = Field(False, description="Add likely answers that the graph does not state.")
-    model: str = Field(DEFAULT_MODEL, max_length=50)
+    model: str = Field(
+        DEFAULT_MODEL, max_length=50, json_schema_extra={"enum": [DEFAULT_MODEL, *ENTITY_MODELS[:-1]]}
+    )
 
     @model_validator(mode="after")
     def _check(self) -> Self:
