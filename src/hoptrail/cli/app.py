@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from hoptrail.cli import asking, data, learning, render, serving
+from hoptrail.cli import asking, choosing, data, learning, render, serving
 from hoptrail.cli.options import ManyValuesCommand
 from hoptrail.errors import HoptrailError
 
@@ -41,6 +41,7 @@ app.command()(serving.demo)
 app.command(cls=ManyValuesCommand)(data.build)
 app.command(cls=ManyValuesCommand)(learning.train)
 app.command()(asking.ask)
+app.command()(choosing.choose)
 app.command("eval")(learning.evaluate)
 app.command()(data.info)
 app.command()(serving.serve)
