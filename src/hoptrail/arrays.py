@@ -15,7 +15,11 @@ Array = NDArray[Any]
 
 def save_arrays(folder: Path, arrays: Mapping[str, Array]) -> None:
     for name, array in arrays.items():
-        np.save(folder / f"{name}.npy", np.ascontiguousarray(array), allow_pickle=False)
+        data = np.ascontiguousarray(array)
+        # Not np.save, which reports nothing when a full disk cuts off the end of a file.
+        with (folder / f"{name}.npy").open("wb") as file:
+            np.lib.format.write_array_header_1_0(file, np.lib.format.header_data_from_array_1_0(data))
+            file.write(data.reshape(-1).view(np.uint8).data)
 
 
 def map_array(folder: Path, name: str) -> Array:
@@ -23,10 +27,15 @@ def map_array(folder: Path, name: str) -> Array:
     return np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r", allow_pickle=False))
 
 
+def map_if_saved(folder: Path, name: str) -> Array:
+    """For a list of numbers that is left out where it is empty."""
+    return map_array(folder, name) if (folder / f"{name}.npy").exists() else np.empty(0, np.int32)
+
+
 def save_strings(folder: Path, name: str, strings: "pl.Series") -> None:
     bounds = np.zeros(len(strings) + 1, np.int64)
     np.cumsum(strings.str.len_bytes().to_numpy(), out=bounds[1:])
-    text = np.frombuffer(strings.str.join("").item().encode(), np.uint8)
+    text = np.frombuffer(strings.str.join("").cast(bytes).item(), np.uint8)
     save_arrays(folder, {f"{name}.text": text, f"{name}.bounds": bounds})
 
 
@@ -43,3 +52,9 @@ class Strings:
 
     def __getitem__(self, index: int) -> str:
         return str(self._text[self._bounds[index] : self._bounds[index + 1]], "utf-8")
+
+    def series(self) -> "pl.Series":
+        import polars as pl
+
+        ended = np.insert(self.text, self.bounds[1:], 0).tobytes().decode()  # no reader lets a NUL through
+        return pl.Series([ended]).str.split("\0").explode().head(len(self))

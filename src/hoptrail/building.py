@@ -1,9 +1,9 @@
-"""`build`: from files of facts to a KB."""
+"""`build`: from facts to a KB."""
 
 from collections.abc import Iterable, Mapping
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import writing
@@ -14,42 +14,56 @@ if TYPE_CHECKING:
 
 
 def build(
-    facts: File | Iterable[File],
+    facts: Any,
     path: File,
     *,
-    labels: File | Iterable[File] = (),
+    labels: Any = (),
+    sentences: File | Iterable[File] = (),
     questions: "QuestionSource | Iterable[QuestionSource]" = (),
     train: bool = True,
-    values: Iterable[str] = (),
-    ids: Iterable[str] = (),
+    key: str | Iterable[str] = (),
+    link: str | Iterable[str] | Mapping[str, str] = (),
+    mapping: File | Mapping[str, Any] | None = None,
+    columns: str | Iterable[str] = (),
+    dates: str | None = None,
+    decimal: str | None = None,
+    values: str | Iterable[str] = (),
+    ids: str | Iterable[str] = (),
+    discard_updates: bool = False,
     encoder: str | None = None,
     seed: int | None = None,
     settings: Mapping[str, object] | None = None,
 ) -> KnowledgeBase:
-    """Index files of facts in the folder `path`, and teach it to answer questions about them.
+    """Index facts in the folder `path`, and teach it to answer questions about them.
 
-    `values` and `ids` name relations whose numeric tails are values, or ids of entities, where the
-    guess is wrong. Building over a KB replaces its facts and keeps what it was taught.
+    `facts` is a file, a pandas or polars frame, a dict of frames by table name, a networkx graph, an
+    iterable of triples, or a list of any of these. The keywords from `key` to `ids` say how to read
+    them, as the command's options do. Building over a KB replaces its facts and keeps what it was taught.
     """
+    from hoptrail.formats.mapping import parse_options
     from hoptrail.formats.questions import read_examples
     from hoptrail.indexing import write_graph
     from hoptrail.teaching import write_model
     from hoptrail.training.settings import Choice
 
+    options = parse_options(key, link, mapping, columns, dates, decimal, values, ids)
     examples = read_examples(questions)
     if examples and not train:
         raise HoptrailError("Questions are for training, so they cannot go with --no-train.")
     with writing(Path(path)) as writer:
-        write_graph(
-            writer, _paths(facts), _paths(labels), dict.fromkeys(values, False) | dict.fromkeys(ids, True)
-        )
+        if writer.manifest.updated and not discard_updates:
+            raise HoptrailError(
+                f"{path} has updates, which building again would discard; if these facts are complete,"
+                " give --discard-updates."
+            )
+        write_graph(writer, facts, labels, options)
+        if sentence_files := [sentences] if isinstance(sentences, str | PathLike) else list(sentences):
+            from hoptrail.choosing.sentences import write_sentences
+
+            write_sentences(writer, [Path(file) for file in sentence_files])
         if train:
             write_model(writer, examples, Choice(encoder, seed, dict(settings or {})), forget=False)
     kb = KnowledgeBase(path)
     if train:  # compile the kernels now, while the user is waiting anyway
         kb.warm_up()
     return kb
-
-
-def _paths(files: File | Iterable[File]) -> list[Path]:
-    return [Path(files)] if isinstance(files, str | PathLike) else [Path(file) for file in files]

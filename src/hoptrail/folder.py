@@ -4,8 +4,9 @@ import os
 import re
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from itertools import chain
 from pathlib import Path
 
 import orjson
@@ -15,7 +16,9 @@ from hoptrail.errors import HoptrailError
 FORMAT = 1
 DEFAULT_MODEL = "paths"
 _MANIFEST = "hoptrail.json"
+_DRAFT = "hoptrail.json.new"
 _LOCK = "hoptrail.lock"
+_SECONDS_TO_WAIT = 10
 _PARTS = "parts"
 _PART_NAME = re.compile(r"[a-z]+-\w+")
 
@@ -32,12 +35,19 @@ class Manifest:
     models: dict[str, str] = field(default_factory=dict)
     examples: str | None = None
     sentences: str | None = None
+    mapping: str | None = None
+    updated: bool = False
+    """Whether the graph holds changes that its first files lack."""
 
     def segment_folders(self, root: Path) -> list[Path]:
         return [part_folder(root, name) for name in self.segments]
 
     def parts(self) -> set[str]:
-        return {*self.segments, *self.models.values(), *filter(None, [self.examples, self.sentences])}
+        return {
+            *self.segments,
+            *self.models.values(),
+            *filter(None, [self.examples, self.sentences, self.mapping]),
+        }
 
 
 def part_folder(root: Path, name: str) -> Path:
@@ -48,8 +58,12 @@ def damaged(root: Path, detail: object) -> HoptrailError:
     return HoptrailError(f"{root} is damaged ({detail}); restore it from a copy, or build a new KB.")
 
 
+def is_kb(root: Path) -> bool:
+    return (root / _MANIFEST).is_file()
+
+
 def read_manifest(root: Path) -> Manifest:
-    if not (root / _MANIFEST).is_file():
+    if not is_kb(root):
         problem = "is not a KB" if root.exists() else "does not exist"
         raise HoptrailError(f"{root} {problem}; make a KB with `hoptrail build FACTS -o KB`.")
     try:
@@ -83,7 +97,8 @@ class Writer:
         for name in self.manifest.parts() - self.published:
             folder = part_folder(self.root, name)
             _flush(*folder.rglob("*"), folder, folder.parent)
-        draft = self.root / f"{_MANIFEST}.new"
+        draft = self.root / _DRAFT
+        draft.unlink(missing_ok=True)
         draft.write_bytes(orjson.dumps(self.manifest, option=orjson.OPT_INDENT_2))
         _flush(draft)
         draft.replace(self.root / _MANIFEST)
@@ -100,8 +115,9 @@ def writing(root: Path) -> Iterator[Writer]:
     if not (is_new or is_ours or (root.is_dir() and not any(root.iterdir()))):
         raise HoptrailError(f"{root} exists and is not a KB, so it was left alone; choose another name.")
     try:
+        _refuse_links(root)
         root.mkdir(parents=True, exist_ok=True)
-        with FileLock(root / _LOCK, timeout=0):
+        with FileLock(root / _LOCK, timeout=_SECONDS_TO_WAIT):
             writer = Writer(root)
             try:
                 yield writer
@@ -116,10 +132,22 @@ def writing(root: Path) -> Iterator[Writer]:
         raise HoptrailError(f"{root} could not be written ({error.strerror or error}).") from None
 
 
+def _refuse_links(root: Path) -> None:
+    """Through a link, someone else's KB could have files elsewhere overwritten, deleted or copied in."""
+    paths = [root / name for name in (_MANIFEST, _DRAFT, _LOCK, _PARTS)]
+    within = (Path(top, name) for top, folders, files in os.walk(root / _PARTS) for name in folders + files)
+    if link := next((path for path in chain(paths, within) if path.is_symlink()), None):
+        raise HoptrailError(f"{link} is a symbolic link, and a KB that holds one is never written to.")
+
+
 def _sweep(root: Path, is_new: bool) -> None:
     """Delete the parts that the manifest on disk does not name. Open readers keep their mappings."""
     if is_new and not (root / _MANIFEST).exists():
-        shutil.rmtree(root, ignore_errors=True)
+        shutil.rmtree(root / _PARTS, ignore_errors=True)
+        with suppress(OSError):
+            for name in (_DRAFT, _LOCK):
+                (root / name).unlink(missing_ok=True)
+            root.rmdir()
         return
     in_use = Writer(root).published
     for folder in (root / _PARTS).glob("*"):

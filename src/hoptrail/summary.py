@@ -13,18 +13,21 @@ _CARD_FIELDS = ("encoder", "examples", "seed", "settings", "scores")
 def summarise(manifest: Manifest, graph: Graph, cards: Mapping[str, Any]) -> dict[str, Any]:
     """A card that names `segments` is of a model with weights for each entity of those segments."""
     values = sum(int(segment.kinds.astype(bool).sum()) for segment in graph.segments)
+    retired_values = sum(graph.kind(node) != NodeKind.ENTITY for node in graph.retired)
     return {
         "format": manifest.format,
         "facts": graph.fact_count,
-        "entities": graph.node_count - values,
-        "values": values,
+        "entities": graph.node_count - values - (len(graph.retired) - retired_values),
+        "values": values - retired_values,
         "files": list(manifest.files),
+        "updated": manifest.updated,
         "relations": [
             {
                 "id": each.id,
                 "label": each.names[0],
                 "facts": each.facts,
                 "tails": NodeKind(each.kind).name.lower(),
+                "unit": each.unit,
                 "mutual": each.mutual,
             }
             for each in graph.schema.relations

@@ -74,7 +74,7 @@ def test_quotes_within_a_tab_separated_name_stay(tmp_path):
 
 def test_weights_and_lines_are_kept(tmp_path):
     frame = read(tmp_path, "f.csv", 'head,relation,tail,weight\n\n"a\nb",r,c,0.5\nd,r,e,\n')
-    assert frame.select("weight", "row").rows() == [(0.5, 3), (1.0, 5)]
+    assert frame.select("weight", "row").rows() == [(0.5, 3), (None, 5)]
 
 
 @pytest.mark.parametrize(
@@ -92,13 +92,18 @@ def test_weights_and_lines_are_kept(tmp_path):
             "line 2: expected one whole JSON",
         ),
         ("f.jsonl", '{"head": "a", "relation": "r", "tail": null}', "line 1: the tail is empty"),
-        ("f.jsonl", '{"head": "a", "relation": "r", "tail": ["b"]}', "line 1: expected one fact"),
+        ("f.jsonl", '{"head": "a", "relation": "r", "tail": ["b", "c"]}', "line 1: expected one fact"),
         ("f.tsv", "head\trelation\ttail\n", "no facts"),
         ("f.tsv", "", "no facts"),
-        ("f.xlsx", b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00\xff\x81", "not a text file"),
+        (
+            "f.xlsx",
+            b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00\xff\x81",
+            "cannot be read as a workbook",
+        ),
+        ("f.csv", b"PK\x03\x04\x14\x00\x06\x00\x08\x00\x00\x00!\x00\xff\x81", "not a text file"),
         ("f.tsv.gz", gzip.compress(b"a\tr\tb\n" * 99)[:-9], "cannot be read"),
     ],
-    ids=range(13),
+    ids=range(14),
 )
 def test_bad_input_names_the_file_and_the_cause(tmp_path, name, content, message):
     with pytest.raises(HoptrailError, match=f"{name}.*{message}"):

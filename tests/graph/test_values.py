@@ -1,9 +1,8 @@
-import math
-
 import pytest
 
 from hoptrail import HoptrailError
 from hoptrail.graph.segment import NodeKind
+from hoptrail.linking.question import Question
 
 
 def kinds(names, text):
@@ -37,25 +36,52 @@ def test_the_guess_can_be_overruled(index):
 
 
 @pytest.mark.parametrize(
-    ("text", "kind", "value"),
+    ("texts", "ids", "values"),
     [
-        ("1,200.5", NodeKind.NUMBER, 1200.5),
-        ("-3", NodeKind.NUMBER, -3),
-        ("1970-01-02", NodeKind.DATE, 1),
-        ("1970年2月1日", NodeKind.DATE, 31),
-        ("13/01/1970", NodeKind.DATE, 12),
-        ("1/13/1970", NodeKind.DATE, 12),
-        ("3 Jan 1970", NodeKind.DATE, 2),
-        ("January 3, 1970", NodeKind.DATE, 2),
-        ("01/02/1970", NodeKind.DATE, math.nan),
-        ("1970-02-30", NodeKind.ENTITY, None),
-        ("007", NodeKind.ENTITY, None),
+        (["1,200.5", "-3", "1,200"], ["1200.5", "-3", "1200"], [1200.5, -3, 1200]),
+        (["1.200,5", "1,200", "52.000"], ["1200.5", "1.200", "52000"], [1200.5, 1.2, 52000]),
+        (["3.142", "2.718"], ["3.142", "2.718"], [3.142, 2.718]),
+        (["1970年2月1日", "3 Jan 1970"], ["1970-02-01", "1970-01-03"], [31, 2]),
+        (["13/01/1970", "01/02/1970"], ["1970-01-13", "1970-02-01"], [12, 31]),
+        (["1/13/1970", "01/02/1970"], ["1970-01-13", "1970-01-02"], [12, 1]),
+        (["1970-01-02 12:00", "1970-01-03T00:00:00Z"], ["1970-01-02T12:00:00", "1970-01-03"], [1.5, 2]),
+        (["$1,200", "-$5"], ["$1200", "-$5"], [1200, -5]),
+        (["30kg", "2.5 kg"], ["30 kg", "2.5 kg"], [30, 2.5]),
+        (["1 day", "3 days"], ["1 day", "3 days"], [1, 3]),
+        (["3,999元", "12元"], ["3999元", "12元"], [3999, 12]),
     ],
 )
-def test_values_are_parsed_and_keep_their_text(index, text, kind, value):
-    graph = index([("a", "r", text)]).graph
-    assert (graph.identify(1)[0], graph.kind(1)) == (text, kind)
-    assert value is None or graph.segments[0].values[1] == pytest.approx(value, nan_ok=True)
+def test_values_get_one_spelling(index, texts, ids, values):
+    graph = index([("a", "r", text) for text in texts]).graph
+    assert [graph.identify(node)[0] for node in range(1, graph.node_count)] == ids
+    assert graph.segments[0].values[1:].tolist() == pytest.approx(values)
+
+
+@pytest.mark.parametrize("texts", [["1970-02-30"], ["007"], ["30 kg", "500 g"], ["1990s"], ["12B", "14B"]])
+def test_these_stay_text(index, texts):
+    graph = index([("a", "r", text) for text in texts]).graph
+    assert [graph.identify(node)[0] for node in range(1, graph.node_count)] == texts
+    assert not graph.segments[0].kinds.any()
+
+
+def test_a_phone_number_is_not_respelled(index):
+    assert index([("a", "phone", "555 123 456")]).graph.identify(1)[0] == "555 123 456"
+
+
+def test_an_unclear_date_takes_its_order_from_other_relations_or_an_option(index):
+    unclear = [("a", "born", "01/02/1970")]
+    assert index([*unclear, ("a", "died", "12/31/2001")]).nodes("1970-01-02")
+    assert index(unclear, dates="dmy").nodes("1970-02-01")
+    with pytest.raises(HoptrailError, match=r"line 1: 01/02/1970 could be 1970-02-01 or 1970-01-02.*--dates"):
+        index(unclear)
+
+
+@pytest.mark.parametrize("typed", ["1 March 2024", "March 1st, 2024", "2024年3月1日", "2024/3/1"])
+def test_a_date_is_found_however_it_is_typed(index, typed):
+    names = index([("a", "joined", "2024-03-01")])
+    words = Question(f"who joined on {typed}?").words
+    ((found, name, _),) = names.matches(words)[3, len(words)]
+    assert names.nodes(typed) == [found.target(name)[0]] == [1]
 
 
 def test_a_labelled_id_without_facts_is_a_node_and_a_relation_is_not(index):

@@ -1,108 +1,95 @@
-"""Facts from TSV, CSV, `|`-separated and JSON Lines files."""
+"""Facts from any source, with their relations described and their values plainly spelled."""
 
-import math
-from collections.abc import Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 import polars as pl
 
-from hoptrail.errors import HoptrailError
-from hoptrail.formats.table import Row, split_header, table_rows
-from hoptrail.formats.text import is_json_lines, json_records, json_text, read_text
-from hoptrail.parallel import chunks
+from hoptrail.formats.mapping import Options
+from hoptrail.formats.sources import read_sources
+from hoptrail.formats.statements import Labels, Statements
+from hoptrail.formats.values import AreEntities, classify_tails
+from hoptrail.graph.schema import Relation
+from hoptrail.graph.segment import NodeKind
+from hoptrail.words import join_words, relation_words
 
-FACT_COLUMNS = pl.Schema(
-    {"head": pl.String, "relation": pl.String, "tail": pl.String, "weight": pl.Float32, "row": pl.Int32}
-)
-
-_PARTS = ("head", "relation", "tail")
-_HEADINGS = tuple(
-    names.split()
-    for names in (
-        "head subject source from start src entity entity1 node1 s h 头实体 主语 实体 实体1",
-        "relation predicate relationship property attribute rel edge type label p r 关系 谓语 属性",
-        "tail object target to end dst value entity2 node2 o t 尾实体 宾语 值 属性值 实体2",
-    )
-)
-_WEIGHT = "weight"
-_CHUNK = 200_000
-
-Fact = tuple[str, str, str, float, int]
+# Relations that hold both ways by the meaning of their name, whichever way a file states them.
+_MUTUAL_NAMES = {
+    *("adjacent", "antonym", "border", "borders", "classmate", "coauthor", "colleague", "connected"),
+    *("cousin", "friend", "friends", "interacts", "married", "neighbor", "neighbors", "neighbour"),
+    *("neighbours", "partner", "related", "sibling", "siblings", "similar", "spouse", "synonym", "twinned"),
+    *("配偶", "夫妻", "朋友", "好友", "同事", "同学", "相邻", "接壤", "邻国", "同义词", "近义词", "反义词"),
+}
+_FILLER_WORDS = {"a", "has", "is", "of", "shares", "to", "with"}
+_SHARE_OF_A_TYPE = 0.3
 
 
-def read_facts(paths: Sequence[Path]) -> pl.DataFrame:
-    """`FACT_COLUMNS`, and `file`: each fact's place in `paths`."""
-    return pl.concat(
-        _read_file(path).with_columns(file=pl.lit(index, pl.Int32)) for index, path in enumerate(paths)
-    )
+def read_facts(sources: object) -> pl.DataFrame:
+    """`head`, `relation` and `tail` as a KB built from `sources` would cite them, and more columns."""
+    statements = read_sources(sources, Options())[0]
+    return typed_facts(statements, statements.labels, Options())[0]
 
 
-def _read_file(path: Path) -> pl.DataFrame:
-    text = read_text(path)
-    rows = _json_rows(path, text) if is_json_lines(path, text) else _delimited_rows(path, text)
-    facts = (_fact(path, number, cells) for number, cells in rows)
-    frames = [pl.DataFrame(chunk, FACT_COLUMNS, orient="row") for chunk in chunks(facts, _CHUNK)]
-    if not frames:
-        raise HoptrailError(f"{path}: there are no facts in this file.")
-    return pl.concat(frames)
+def typed_facts(
+    statements: Statements,
+    labels: Labels,
+    options: Options,
+    known: Iterable[Relation] = (),
+    are_known: AreEntities | None = None,
+) -> tuple[pl.DataFrame, dict[str, Relation]]:
+    """The facts with each tail's `kind` and `value`; and the `known` relations, then the new ones."""
+    facts, relations = statements.facts(), {relation.id: relation for relation in known}
+    new = [each for each in facts["relation"].unique(maintain_order=True) if each not in relations]
+    for each in new:
+        names = (
+            labels.get(each)
+            or statements.relation_names.get(each)
+            or [statements.fallback_names.get(each, each)]
+        )
+        relations[each] = Relation(
+            each, names, 0, NodeKind.ENTITY.value, False, of_records=each in statements.of_records
+        )
 
+    def are_entities(ids: pl.Series) -> pl.Series:
+        found = ids.is_in(pl.concat([facts["head"], pl.Series(list(labels), dtype=pl.String)]).implode())
+        return found | are_known(ids) if are_known else found
 
-def _fact(path: Path, number: int, cells: list[str]) -> Fact:
-    if len(cells) not in (3, 4):
-        found = f"{len(cells)} column{'s' * (len(cells) > 1)}"
-        raise HoptrailError.at(path, number, f"expected head, relation and tail, but found {found}.")
-    head, relation, tail = cells[:3]
-    if not (head and relation and tail):
-        raise HoptrailError.at(path, number, f"the {_PARTS[cells.index('')]} is empty.")
-    return head, relation, tail, _weight(path, number, cells[3]) if len(cells) > 3 else 1.0, number
-
-
-def _weight(path: Path, number: int, cell: str) -> float:
-    try:
-        weight = float(cell or 1)
-    except ValueError:
-        weight = math.nan
-    if not 0 <= weight < 1e30:
-        problem = f"the fourth column is a weight, a number of 0 or more, but here it is {cell!r}."
-        raise HoptrailError.at(path, number, problem)
-    return weight
-
-
-def _columns(names: list[str]) -> list[int] | None:
-    """Where head, relation, tail and any weight stand, if `names` is a header."""
-    places = [next((names.index(name) for name in usual if name in names), -1) for usual in _HEADINGS]
-    if -1 in places:
-        return None
-    return [*places, names.index(_WEIGHT)] if _WEIGHT in names else places
-
-
-def _delimited_rows(path: Path, text: str) -> Iterator[Row]:
-    has_header, rows = split_header(path, table_rows(path, text, columns=3), _columns)
-    return rows if has_header else _rows_alike(path, rows)
-
-
-def _rows_alike(path: Path, rows: Iterator[Row]) -> Iterator[Row]:
-    """With no header, a stray fourth cell is more likely the rest of a tail ("1,200") than a weight."""
-    width = 0
-    for number, cells in rows:
-        if len(cells) > 2 and len(cells) != (width := width or len(cells)):
-            problem = (
-                f"found {len(cells)} columns where the rows above have {width}; is a cell missing its quotes?"
+    facts = classify_tails(facts, relations, list(statements.origins), options, are_entities)
+    kinds = dict(facts.group_by("relation").agg(pl.col("kind").mode().min()).iter_rows())
+    heads, tails = (_types(facts, end, statements.types()) for end in ("head", "tail"))
+    for each in kinds:
+        relation = relations[each]
+        if each in new:
+            holds_both_ways = each in statements.mutual or is_mutual(relation.names[0])
+            relation = replace(
+                relation, kind=kinds[each], mutual=kinds[each] == NodeKind.ENTITY and holds_both_ways
             )
-            raise HoptrailError.at(path, number, problem)
-        yield number, cells
+        relations[each] = replace(
+            relation,
+            head_types=relation.head_types or heads.get(each, []),
+            tail_types=relation.tail_types or tails.get(each, []),
+        )
+    return facts, relations
 
 
-def _json_rows(path: Path, text: str) -> Iterator[Row]:
-    for number, record in json_records(path, text):
-        values = record
-        if isinstance(record, dict) and (columns := _columns(list(record))):
-            fields = list(record.values())
-            values = [fields[column] for column in columns]
-        if not isinstance(values, list):
-            raise HoptrailError.at(path, number, 'expected an object with "head", "relation" and "tail".')
-        if any(isinstance(value, list | dict) for value in values):
-            raise HoptrailError.at(
-                path, number, "expected one fact a line, with text or a number in each field."
-            )
-        yield number, [json_text(value) or "" for value in values]
+def is_mutual(name: str) -> bool:
+    return join_words([word for word in relation_words(name) if word not in _FILLER_WORDS]) in _MUTUAL_NAMES
+
+
+def _types(facts: pl.DataFrame, end: str, types: pl.DataFrame) -> Mapping[str, list[str]]:
+    """For each relation, the nouns for what commonly stands at that end, the commonest first."""
+    if types.is_empty():
+        return {}
+    ends = facts.filter((pl.col("kind") == NodeKind.ENTITY.value) | (end == "head")).select(
+        "relation", id=end
+    )
+    counts = (
+        ends.unique()
+        .with_columns(total=pl.len().over("relation"))
+        .join(types.filter(pl.col("noun") != ""), on="id")
+        .group_by("relation", "noun")
+        .agg(share=pl.len() / pl.col("total").first())
+        .filter(pl.col("share") >= _SHARE_OF_A_TYPE)
+        .sort("share", "noun", descending=[True, False])
+    )
+    return dict(counts.group_by("relation").agg("noun").iter_rows())

@@ -1,53 +1,82 @@
 """Names and aliases for the ids of entities and relations."""
 
+import logging
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from hoptrail.errors import HoptrailError
-from hoptrail.formats.table import Row, split_header, table_rows
-from hoptrail.formats.text import is_json_lines, json_records, json_text, read_text
+from hoptrail.formats.files import read_sheets
+from hoptrail.formats.frames import frame_sheet, is_frame, records_sheet
+from hoptrail.formats.nouns import NAME_HEADINGS
+from hoptrail.formats.sheet import PYTHON, SEVERAL, Sheet, column_name
+from hoptrail.formats.sources import listed_sources
+from hoptrail.formats.statements import Labels, Statements
 
-Labels = dict[str, list[str]]
-"""For each id, its name and then its aliases."""
+log = logging.getLogger(__name__)
 
-_NAME_HEADINGS = ("name", "label", "title", "名称")
+_ID_HEADINGS = ("id", "entity id", "identifier", "key", "编号")
 _NAMING = re.compile("name|label|title|alias|synonym|aka|名")
+_LISTING = re.compile("aliases|synonyms|别名")
 
 
-def read_labels(paths: Sequence[Path]) -> Labels:
-    """Rows of id, name and any aliases. Further rows for an id add aliases."""
-    labels: Labels = {}
-    for path in paths:
-        text = read_text(path)
-        rows = _json_rows(path, text) if is_json_lines(path, text) else _delimited_rows(path, text)
-        number = 0
-        for number, (identifier, *names) in rows:
-            if not identifier or not any(names):
-                raise HoptrailError.at(path, number, "expected an id, then its name and any aliases.")
-            labels[identifier] = list(dict.fromkeys([*labels.get(identifier, ()), *filter(None, names)]))
-        if not number:
-            raise HoptrailError(f"{path}: there are no labels in this file.")
-    return labels
+def read_labels(given: Any) -> Labels:
+    """Rows of id, name and any aliases, or a dict from ids to those. Further rows for an id add aliases."""
+    found = Statements()
+    for sheet in _sheets(given):
+        sheet, places = _under_header(sheet)
+        if sheet.cells.is_empty():
+            raise HoptrailError(f"{sheet.origin}: there are no labels in this file.")
+        lists = [
+            _LISTING.search(column_name((sheet.header or [""] * sheet.width)[place])) for place in places[1:]
+        ]
+        for row, identifier, *cells in sheet.cells.select("row", *map(str, places)).iter_rows():
+            if not identifier or not any(cells):
+                raise sheet.origin.error(row, "expected an id, then its name and any aliases.")
+            names = (
+                name.strip()
+                for cell, is_list in zip(cells, lists, strict=True)
+                for name in (
+                    re.split(f"[|;；、{SEVERAL}]", cell or "") if is_list else (cell or "").split(SEVERAL)
+                )
+            )
+            found.name(identifier, names)
+    return found.labels
 
 
-def _delimited_rows(path: Path, text: str) -> Iterator[Row]:
-    return split_header(path, table_rows(path, text, columns=2), _columns)[1]
+def _sheets(given: Any) -> Iterator[Sheet]:
+    for source in (
+        [list(given.items())] * bool(given) if isinstance(given, Mapping) else listed_sources(given)
+    ):
+        if isinstance(source, str | PathLike):
+            yield from read_sheets(Path(source))
+        else:
+            yield (
+                frame_sheet(PYTHON, "", source)
+                if is_frame(source)
+                else records_sheet(PYTHON, "", enumerate(source, 1))
+            )
 
 
-def _columns(names: list[str]) -> list[int] | None:
-    """Where the id, the name and the aliases stand, if `names` is a header."""
-    called = sorted(
-        (name not in _NAME_HEADINGS, place) for place, name in enumerate(names) if _NAMING.search(name)
-    )
-    if "id" not in names or not called:
-        return None
-    return [names.index("id"), *(place for _, place in called)]
-
-
-def _json_rows(path: Path, text: str) -> Iterator[Row]:
-    for number, record in json_records(path, text):
-        fields = record if isinstance(record, dict) else {}
-        aliases = fields.get("aliases")
-        names = [*map(fields.get, _NAME_HEADINGS), *(aliases if isinstance(aliases, list) else [aliases])]
-        yield number, [json_text(value) or "" for value in (fields.get("id"), *names)]
+def _under_header(sheet: Sheet) -> tuple[Sheet, list[int]]:
+    """The rows of labels, and where the id, the name and the aliases stand."""
+    for place, header in enumerate([sheet.header] if sheet.header else sheet.opening()):
+        names = [column_name(cell) for cell in header]
+        called = sorted(
+            (name not in NAME_HEADINGS, n) for n, name in enumerate(names) if _NAMING.search(name)
+        )
+        if called and (ids := [names.index(each) for each in _ID_HEADINGS if each in names]):
+            places = [ids[0], *(n for _, n in called)]
+            last = max(n for n, name in enumerate(names) if name)
+            runs_on = names[last].startswith("alias")  # one heading for any number of them
+            places += range(last + 1, sheet.width) if runs_on else ()
+            sheet = sheet if sheet.header else sheet.under(place, runs_on)
+            if unread := sheet.unread(places):
+                log.warning("%s: these columns are not read: %s.", sheet.origin, ", ".join(unread))
+            return sheet, places
+        if place and all(header) and len(header) > 2:
+            break
+    return replace(sheet, header=None), list(range(sheet.width))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from hoptrail.errors import HoptrailError
-from hoptrail.formats.table import Row, column_name, table_rows
+from hoptrail.formats.files import is_binary_table, read_sheets
 from hoptrail.formats.text import is_json_lines, json_records, json_text, numbered_lines, read_text, suffix_of
 
 _HEADINGS = {
@@ -59,11 +59,7 @@ def read_examples(sources: QuestionSource | Iterable[QuestionSource]) -> list[Ex
 
 
 def read_questions(path: Path, need_answers: bool = False) -> list[Example]:
-    text = read_text(path)
-    records = (
-        json_records(path, text) if is_json_lines(path, text) else _table_records(path, text, need_answers)
-    )
-    examples = [_example(record, f"{path}, line {number}", need_answers) for number, record in records]
+    examples = [_example(record, place, need_answers) for place, record in _records(path, need_answers)]
     if not examples:
         raise HoptrailError(f"{path}: there are no questions in this file.")
     return examples
@@ -100,29 +96,55 @@ def _texts(value: object, place: str, name: str) -> tuple[str, ...]:
     return tuple(filter(None, texts))
 
 
-def _table_records(path: Path, text: str, need_answers: bool) -> Iterator[tuple[int, dict[str, Any]]]:
-    names, header_line = _header(text)
-    rows: Iterable[Row]
-    if len(names) > 1 or suffix_of(path) == ".csv":
-        rows = table_rows(path, text, columns=2, delimiters="\t;,")
-        names = names or ["question", "answers"][: 1 + need_answers]
+def _records(path: Path, need_answers: bool) -> Iterator[tuple[str, Any]]:
+    """Each question's place, for messages, and its fields."""
+    if is_binary_table(path):
+        sheets = read_sheets(path)
+    elif is_json_lines(path, text := read_text(path)):
+        return ((f"{path}, line {number}", record) for number, record in json_records(path, text))
+    elif suffix_of(path) == ".csv" or _has_columns(text):
+        from hoptrail.formats.delimited import delimited_sheet
+
+        sheets = [delimited_sheet(path, text, "\t;,")]
     else:  # commas belong to the question here; only a tab sets answers apart
-        rows = ((number, line.split("\t")) for number, line in numbered_lines(text))
-        names = names or ["question", "answers"]
-    for number, cells in rows:
-        if number <= header_line:
-            continue
+        return _fields(
+            str(path), [], [(number, line.split("\t")) for number, line in numbered_lines(text)], 2
+        )
+    return chain.from_iterable(
+        _fields(
+            str(sheet.origin),
+            sheet.header or [],
+            [(number, [cell or "" for cell in cells]) for number, *cells in sheet.cells.iter_rows()],
+            1 + (need_answers or sheet.origin.is_typed),
+        )
+        for sheet in sheets
+    )
+
+
+def _fields(
+    place: str, header: list[str], rows: list[tuple[int, list[str]]], width: int
+) -> Iterator[tuple[str, Any]]:
+    """`width` is how many of question and answers a table with no header may have."""
+    opening = [header, *(cells for _, cells in rows[:_LINES_ABOVE_HEADER])]
+    first = next((n for n, cells in enumerate(opening) if "question" in map(_heading, cells)), None)
+    header = ["question", "answers"][:width] if first is None else opening[first]
+    names = [_heading(cell) for cell in header[: max(n for n, cell in enumerate(header) if cell) + 1]]
+    for number, cells in rows[first:]:
         if any(cell.strip() for cell in cells[len(names) :]):
             problem = "there are too many columns; quote a cell that holds commas, and put | between answers."
-            raise HoptrailError.at(path, number, problem)
-        fields = zip(names, cells, strict=False)
-        yield number, {name: cell.split("|") if name in _LISTS else cell for name, cell in fields}
+            raise HoptrailError.at(place, number, problem)
+        if first is None or cells != header:
+            fields = zip(names, cells, strict=False)
+            lists = {name: re.split("[|\x1f]", cell) if name in _LISTS else cell for name, cell in fields}
+            yield f"{place}, line {number}", lists
 
 
-def _header(text: str) -> tuple[list[str], int]:
-    """The column names and their line, or nothing where the file has no header."""
-    for number, line in islice(numbered_lines(text[:10_000]), _LINES_ABOVE_HEADER):
-        names = [_HEADINGS.get(column_name(cell).strip('"'), "") for cell in re.split(r"[\t,;]", line)]
-        if "question" in names:
-            return names, number
-    return [], 0
+def _heading(cell: str) -> str:
+    return _HEADINGS.get(cell.strip(' ":').lower(), "")
+
+
+def _has_columns(text: str) -> bool:
+    lines = (
+        re.split(r"[\t,;]", line) for _, line in islice(numbered_lines(text[:10_000]), _LINES_ABOVE_HEADER)
+    )
+    return any(len(cells) > 1 and "question" in map(_heading, cells) for cells in lines)

@@ -1,85 +1,85 @@
-"""From a table of facts to the arrays of a segment and its schema."""
+"""From tables of nodes and facts to the arrays of a segment and its schema.
 
-from collections.abc import Mapping
-from dataclasses import asdict
+Nodes have an `id`, a `kind`, a `value` and a `label`. Facts have a `head`, a `relation` and a `tail` by
+number, a `weight`, a `file` and a `row`.
+"""
+
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import orjson
 import polars as pl
-import scipy.sparse
 
 from hoptrail.arrays import Array, save_arrays, save_strings
 from hoptrail.errors import HoptrailError
+from hoptrail.graph.kernels import Layer
 from hoptrail.graph.schema import Relation
 from hoptrail.graph.segment import NodeKind
-from hoptrail.graph.values import classify_tails
-from hoptrail.words import join_words, relation_words
 
 MAX_FACTS = 2**30 - 1
-
-# Relations that hold both ways by the meaning of their name, whichever way a file states them.
-_MUTUAL_NAMES = {
-    *("adjacent", "antonym", "border", "borders", "classmate", "coauthor", "colleague", "connected"),
-    *("cousin", "friend", "friends", "interacts", "married", "neighbor", "neighbors", "neighbour"),
-    *("neighbours", "partner", "related", "sibling", "siblings", "similar", "spouse", "synonym", "twinned"),
-    *("配偶", "夫妻", "朋友", "好友", "同事", "同学", "相邻", "接壤", "邻国", "同义词", "近义词", "反义词"),
-}
-_FILLER_WORDS = {"a", "has", "is", "of", "shares", "to", "with"}
+TRIPLE = ["head", "relation", "tail"]
 
 
-def compile_graph(
-    facts: pl.DataFrame, labels: Mapping[str, list[str]], declared: Mapping[str, bool], folder: Path
-) -> pl.DataFrame:
-    """Write a base segment and its schema into `folder`; returns the nodes' `id` and `kind`, in order."""
-    facts = facts.unique(["head", "relation", "tail"], keep="first", maintain_order=True)
+def fact_ends(facts: pl.DataFrame) -> pl.DataFrame:
+    """Every head and then every tail, as a node with a `scope`: its relation if it is a value, or -1.
+
+    A value is a node of its relation alone, so age 23 and number 23 are never a bridge.
+    """
+    scope = pl.when(pl.col("kind") != NodeKind.ENTITY.value).then("relation").otherwise(-1)
+    tails = facts.select(id="tail", scope=scope.cast(pl.Int32), kind="kind", value="value")
+    return pl.concat([entities(facts["head"]), tails])
+
+
+def entities(ids: pl.Series) -> pl.DataFrame:
+    return (
+        ids.cast(pl.String)
+        .to_frame("id")
+        .with_columns(
+            scope=pl.lit(-1, pl.Int32),
+            kind=pl.lit(NodeKind.ENTITY.value, pl.UInt8),
+            value=pl.lit(None, pl.Float64),
+        )
+    )
+
+
+def number_nodes(ends: pl.DataFrame) -> tuple[pl.DataFrame, Array]:
+    """The distinct nodes in order of appearance, and the number of each of `ends`."""
+    # Hashing text is the slow part, and one column hashes far quicker than two.
+    first = _first_places(_first_places(ends["id"]).cast(pl.Int64) * 2**31 + ends["scope"]).to_numpy()
+    is_first = first == np.arange(len(first))
+    return ends.filter(is_first), (np.cumsum(is_first, dtype=np.int32) - 1)[first]
+
+
+def _first_places(keys: pl.Series) -> pl.Series:
+    return keys.to_frame("key").with_row_index().select(pl.col("index").first().over("key")).to_series()
+
+
+def write_base(folder: Path, nodes: pl.DataFrame, facts: pl.DataFrame, relations: list[Relation]) -> None:
+    """A segment that stands alone. Each relation's count of facts and usual kind are worked out here."""
+    import scipy.sparse
+
     if len(facts) > MAX_FACTS:
-        raise HoptrailError(f"A KB holds at most {MAX_FACTS:,} facts, and these files have {len(facts):,}.")
-    relation_ids = facts["relation"].unique(maintain_order=True).to_list()
-    if unknown := sorted(set(declared) - set(relation_ids)):
-        raise HoptrailError(f"There is no relation {unknown[0]!r} in these facts.")
-    names = {relation: labels.get(relation, [relation]) for relation in relation_ids}
-    facts = classify_tails(facts, labels, {key: value[0] for key, value in names.items()}, declared)
-    facts = facts.with_columns(pl.col("relation").cast(pl.Enum(relation_ids)).to_physical().cast(pl.Int32))
-    relations = _relations(facts, names)
-    nodes, facts = _number_nodes(facts, [each for each in labels if each not in names])
+        raise HoptrailError(
+            f"A KB holds at most {MAX_FACTS:,} facts, and this one would have {len(facts):,}."
+        )
+    kinds = nodes["kind"].to_numpy()[facts["tail"].to_numpy()]
+    cells = facts["relation"].to_numpy() * len(NodeKind) + kinds
+    counts = np.bincount(cells, minlength=len(relations) * len(NodeKind)).reshape(len(relations), -1)
+    relations = [
+        replace(relation, facts=int(own.sum()), kind=int(own.argmax()) if own.any() else relation.kind)
+        for relation, own in zip(relations, counts, strict=True)
+    ]
     owners, edges = sorted_edges(facts, relations, first_fact=0)
     offsets = np.concatenate([[0], np.cumsum(np.bincount(owners, minlength=len(nodes)))])
-    write_segment(folder, nodes, labels, facts, (owners[:0], offsets, edges))
-    write_schema(folder, relations, step_overlap(owners, edges[:, 0], 2 * len(relations)))
-    return nodes
-
-
-def is_mutual(name: str) -> bool:
-    return join_words([word for word in relation_words(name) if word not in _FILLER_WORDS]) in _MUTUAL_NAMES
-
-
-def _relations(facts: pl.DataFrame, names: Mapping[str, list[str]]) -> list[Relation]:
-    summary = facts.group_by("relation").agg(pl.len(), pl.col("kind").mode().min()).sort("relation")
-    return [
-        Relation(relation, called, count, kind, mutual=kind == NodeKind.ENTITY and is_mutual(called[0]))
-        for (relation, called), (_, count, kind) in zip(names.items(), summary.iter_rows(), strict=True)
-    ]
-
-
-def _number_nodes(facts: pl.DataFrame, labelled: list[str]) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """A value is a node of its relation alone, so age 23 and number 23 are never a bridge."""
-    no_scope = pl.lit(-1, pl.Int32)
-    scope = pl.when(pl.col("kind") != NodeKind.ENTITY.value).then("relation").otherwise(no_scope)
-    heads = facts.select(
-        id="head",
-        scope=no_scope,
-        kind=pl.lit(NodeKind.ENTITY.value, pl.UInt8),
-        value=pl.lit(None, pl.Float64),
+    write_segment(folder, nodes, facts, (owners[:0], offsets, edges, fact_weights(facts)))
+    shape = (len(nodes), 2 * len(relations))
+    offered = scipy.sparse.csr_array((np.ones(len(edges), bool), edges[:, 0].copy(), offsets), shape)
+    offered.sum_duplicates()
+    overlap = (offered.T.astype(np.int32) @ offered.astype(np.int32)).tocoo()
+    write_schema(
+        folder, relations, pl.DataFrame({"step": overlap.row, "other": overlap.col, "count": overlap.data})
     )
-    ends = pl.concat([heads, facts.select(id="tail", scope=scope, kind="kind", value="value")])
-    named = pl.DataFrame({"id": labelled}, {"id": pl.String}).with_columns(
-        scope=no_scope, kind=pl.lit(NodeKind.ENTITY.value, pl.UInt8), value=pl.lit(None, pl.Float64)
-    )
-    nodes = pl.concat([ends, named]).unique(["id", "scope"], keep="first", maintain_order=True)
-    numbers = nodes.select("id", "scope", node=pl.int_range(pl.len(), dtype=pl.Int32))
-    ends = ends.join(numbers, on=["id", "scope"], how="left", maintain_order="left")
-    return nodes, facts.with_columns(head=ends["node"][: len(facts)], tail=ends["node"][len(facts) :])
 
 
 def sorted_edges(facts: pl.DataFrame, relations: list[Relation], first_fact: int) -> tuple[Array, Array]:
@@ -101,50 +101,37 @@ def sorted_edges(facts: pl.DataFrame, relations: list[Relation], first_fact: int
     return edges["owner"].to_numpy(), edges.drop("owner").cast(pl.Int32).to_numpy(order="c")
 
 
-def step_overlap(owners: Array, steps: Array, step_count: int) -> scipy.sparse.csr_array:
-    """For each pair of steps, how many of `owners` offer both."""
-    shape = (owners.max(initial=0) + 1, step_count)
-    offered = scipy.sparse.csr_array((np.ones(len(steps), bool), (owners, steps)), shape).astype(np.int32)
-    return (offered.T @ offered).tocsr()
+def fact_weights(facts: pl.DataFrame) -> Array:
+    weights = facts["weight"].fill_null(1).to_numpy()
+    return weights if (weights != 1).any() else weights[:0]
 
 
 def write_segment(
-    folder: Path,
-    nodes: pl.DataFrame,
-    labels: Mapping[str, list[str]],
-    facts: pl.DataFrame,
-    adjacency: tuple[Array, Array, Array],
-    removed: Array | None = None,
+    folder: Path, nodes: pl.DataFrame, facts: pl.DataFrame, layer: Layer, removed: Array | None = None
 ) -> None:
-    owners, offsets, edges = adjacency
-    names = {identifier: called[0] for identifier, called in labels.items()}
-    label = pl.when(pl.col("kind") == NodeKind.ENTITY.value).then(
-        pl.col("id").replace_strict(names, default="", return_dtype=pl.String)
-    )
-    weights = facts["weight"].to_numpy()
     save_strings(folder, "ids", nodes["id"])
-    save_strings(folder, "labels", nodes.select(label.otherwise(pl.lit(""))).to_series())
+    save_strings(folder, "labels", nodes["label"])
     arrays = {
         "kinds": nodes["kind"].to_numpy(),
         "values": nodes["value"].to_numpy(),
-        "owners": owners.astype(np.int32),
-        "offsets": offsets.astype(np.int64),
-        "edges": edges,
-        "weights": weights if (weights != 1).any() else weights[:0],
+        **dict(zip(("owners", "offsets", "edges", "weights"), layer, strict=True)),
         "sources": facts.select("file", "row").to_numpy(order="c"),
         "removed": np.asarray([] if removed is None else removed, np.int32),
     }
     save_arrays(folder, arrays)
 
 
-def write_schema(folder: Path, relations: list[Relation], overlap: scipy.sparse.csr_array) -> None:
-    (folder / "relations.json").write_bytes(orjson.dumps([asdict(relation) for relation in relations]))
-    overlap.sort_indices()
-    counts = overlap.diagonal()
+def write_schema(folder: Path, relations: list[Relation], overlap: pl.DataFrame) -> None:
+    """`overlap` has, for each `step` and `other`, the `count` of nodes that offer both."""
+    (folder / "relations.json").write_bytes(orjson.dumps(relations))
+    steps, others, counts = overlap.sort("step", "other").select("step", "other", "count").to_numpy().T
+    step_counts = np.zeros(2 * len(relations), np.int64)
+    step_counts[steps[steps == others]] = counts[steps == others]
     arrays = {
-        "step_counts": counts.astype(np.int64),
-        "overlap.offsets": overlap.indptr.astype(np.int64),
-        "overlap.steps": overlap.indices.astype(np.int32),
-        "overlap.shares": (overlap.data / np.repeat(counts, np.diff(overlap.indptr))).astype(np.float32),
+        "step_counts": step_counts,
+        "overlap.offsets": np.searchsorted(steps, np.arange(len(step_counts) + 1)).astype(np.int64),
+        "overlap.steps": others.astype(np.int32),
+        "overlap.shares": (counts / step_counts[steps]).astype(np.float32),
+        "overlap.counts": counts.astype(np.int32),
     }
     save_arrays(folder, arrays)

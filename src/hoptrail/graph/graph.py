@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from hoptrail.arrays import Strings
 from hoptrail.graph.kernels import Adjacency
 from hoptrail.graph.schema import Schema
 from hoptrail.graph.segment import NodeKind, Segment
@@ -22,6 +23,10 @@ class Graph:
         no_delta = (base.owners[:0], base.offsets[:0], base.edges[:0], base.weights[:0])
         delta = layers[1] if len(layers) > 1 else no_delta
         self.adjacency: Adjacency = ((layers[0], delta), newest.removed, len(base.sources))
+        self.retired = frozenset(newest.retired.tolist())
+        """Nodes that no question can name, since their facts have all been removed."""
+        self.renamed = {node: place for place, node in enumerate(newest.renamed.tolist())}
+        self._new_labels = Strings(newest.folder, "new_labels") if self.renamed else newest.labels
 
     def _locate(self, node: int) -> tuple[Segment, int]:
         segment = self.segments[-1]
@@ -33,7 +38,8 @@ class Graph:
         """The id and the name of `node`."""
         segment, place = self._locate(node)
         identifier = segment.ids[place]
-        return identifier, segment.labels[place] or identifier
+        label = self._new_labels[self.renamed[node]] if node in self.renamed else segment.labels[place]
+        return identifier, label or identifier
 
     def kind(self, node: int) -> NodeKind:
         segment, place = self._locate(node)

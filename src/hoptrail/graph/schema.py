@@ -27,6 +27,11 @@ class Relation:
     """What the files call the things at each end, as a table's name or a stated type does."""
     of_records: bool = False
     """Whether its heads are rows with no key, which have no name to be asked by."""
+    numbers: str = ""
+    """Its numerals are "ids"; or "values", or "some values" among names. Empty until there is one."""
+    unit: str = ""
+    other_spelling: dict[str, bool] = field(default_factory=dict)
+    """Where its files showed it: whether a "number" had a decimal comma, and a "date" its month first."""
 
 
 class Schema:

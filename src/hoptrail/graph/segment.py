@@ -3,7 +3,7 @@
 from enum import IntEnum
 from pathlib import Path
 
-from hoptrail.arrays import Strings, map_array
+from hoptrail.arrays import Strings, map_array, map_if_saved
 
 
 class NodeKind(IntEnum):
@@ -29,3 +29,5 @@ class Segment:
         self.weights = map_array(folder, "weights")  # empty where every weight is 1
         self.sources = map_array(folder, "sources")  # file, row
         self.removed = map_array(folder, "removed")  # sorted numbers of earlier facts that no longer hold
+        self.retired = map_if_saved(folder, "retired")  # sorted nodes whose facts have all been removed
+        self.renamed = map_if_saved(folder, "renamed")  # earlier nodes whose names are now in this segment

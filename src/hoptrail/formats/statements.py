@@ -1,0 +1,94 @@
+"""What every reader of facts produces."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from enum import IntEnum
+from typing import Any
+
+import polars as pl
+
+from hoptrail.formats.sheet import Origin
+
+Labels = dict[str, list[str]]
+"""For each id, its name and then its aliases."""
+
+
+class Form(IntEnum):
+    """What a file says of a tail that is spelled like a number."""
+
+    OPEN = 0
+    ID = 1
+    VALUE = 2
+
+
+_COLUMNS = pl.Schema(
+    {
+        **dict.fromkeys(("head", "relation", "tail"), pl.String()),
+        **{"weight": pl.Float32(), "row": pl.Int32(), "form": pl.UInt8(), "file": pl.Int32()},
+    }
+)
+Row = tuple[str, str, str, float | None, int, int]
+"""A head, a relation, a tail, a weight if there is one, a line, and a `Form`."""
+
+
+@dataclass(slots=True)
+class Statements:
+    origins: dict[Origin, int] = field(default_factory=dict)
+    labels: Labels = field(default_factory=dict)
+    fallback_names: dict[str, str] = field(default_factory=dict)
+    """For ids that get no label from anywhere else."""
+    relation_names: Labels = field(default_factory=dict)
+    """For relations that get no label from anywhere else."""
+    mutual: set[str] = field(default_factory=set)
+    of_records: set[str] = field(default_factory=set)
+    descriptions: list[str] = field(default_factory=list)
+    """How each origin was read, for `--preview`."""
+    _facts: list[pl.DataFrame] = field(default_factory=list)
+    _types: list[pl.DataFrame] = field(default_factory=list)
+    _cells: list[pl.DataFrame] = field(default_factory=list)
+
+    def add(self, origin: Origin, facts: pl.DataFrame, form: Form = Form.OPEN) -> None:
+        """`facts` has `head`, `relation`, `tail` and `row`, and may have `weight` and `form`."""
+        defaults = {
+            "weight": None,
+            "form": form.value,
+            "file": self.origins.setdefault(origin, len(self.origins)),
+        }
+        facts = facts.with_columns(
+            **{key: pl.lit(value) for key, value in defaults.items() if key not in facts}
+        )
+        self._facts.append(facts.select(_COLUMNS.names()).cast(_COLUMNS))
+
+    def add_rows(self, origin: Origin, rows: list[Row]) -> None:
+        self.add(origin, pl.DataFrame(rows, dict(list(_COLUMNS.items())[:-1]), orient="row"))
+
+    def name(self, identifier: str, names: Iterable[str | None]) -> None:
+        if known := list(dict.fromkeys([*self.labels.get(identifier, ()), *filter(None, names)])):
+            self.labels[identifier] = known
+
+    def add_types(self, ids: Any, nouns: Any) -> None:
+        """What to call the kind of thing that each id is; one noun may serve for all."""
+        self._types.append(pl.DataFrame({"id": ids, "noun": nouns}, dict.fromkeys(("id", "noun"), pl.String)))
+
+    def add_cells(self, heads: pl.Series, relation: str) -> None:
+        """Say that the facts given for these heads and this relation are all that there are."""
+        self._cells.append(heads.to_frame("head").with_columns(relation=pl.lit(relation)))
+
+    def facts(self) -> pl.DataFrame:
+        return pl.concat([pl.DataFrame(schema=_COLUMNS), *self._facts])
+
+    def types(self) -> pl.DataFrame:
+        return pl.concat([pl.DataFrame(schema={"id": pl.String, "noun": pl.String}), *self._types]).unique()
+
+    def cells(self) -> pl.DataFrame:
+        return pl.concat([pl.DataFrame(schema={"head": pl.String, "relation": pl.String}), *self._cells])
+
+    def file_names(self) -> list[str]:
+        """Names alone where they tell the files apart: a KB may be shared, and folders are private."""
+        uses = Counter(path.name for path in {origin.path for origin in self.origins})
+        return [
+            origin.called(path.name if uses[path.name] == 1 else f"{path.parent.name}/{path.name}")
+            for origin in self.origins
+            for path in [origin.path]
+        ]

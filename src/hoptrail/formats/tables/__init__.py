@@ -1,0 +1,1 @@
+"""Ordinary tables, with a thing in each row and a property in each column."""

@@ -1,0 +1,174 @@
+"""Tables of facts, with a head, a relation and a tail in each row; and telling them from other tables."""
+
+import logging
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import polars as pl
+
+from hoptrail.errors import HoptrailError
+from hoptrail.formats.nouns import NAME_HEADINGS, heading_words, subject_of
+from hoptrail.formats.sheet import PYTHON, SEVERAL, Sheet, column_name, filled_width
+from hoptrail.formats.statements import Statements
+from hoptrail.literals import parse_literal
+
+log = logging.getLogger(__name__)
+
+_PARTS = ("head", "relation", "tail", "weight")
+_HEADINGS = tuple(
+    names.split()
+    for names in (
+        "head subject source from start src entity entity1 node1 s h 头实体 主语 实体 实体1",
+        "relation predicate relationship property attribute rel edge type label p r 关系 谓语 属性",
+        "tail object target to end dst value entity2 node2 o t 尾实体 宾语 值 属性值 实体2",
+    )
+)
+_THINGS_IN_TABLES = {
+    *("author", "book", "city", "club", "company", "country", "course", "customer", "department", "drug"),
+    *("employee", "film", "item", "member", "movie", "person", "player", "product", "project", "sku"),
+    *("student", "teacher", "team", "user", "产品", "公司", "员工", "商品", "国家", "城市", "学生", "客户"),
+    *("教师", "老师", "电影", "药品", "诗人", "课程", "部门", "书", "工", "学"),
+}
+_ID_HEADING = re.compile(
+    r"(\w+ )?(id|name)|code|key|no|.{0,3}(id|编号|序号|学号|工号|名称|姓名)(?<![a-z]{3})"
+)
+_ROWS_THAT_SHOW_A_HABIT = 8
+
+
+def under_fact_header(sheet: Sheet, chosen: Sequence[str]) -> tuple[Sheet, list[int]] | None:
+    """The rows of facts and where their parts stand, if a header or the user's choice of columns says so."""
+    if chosen and all(each.isdecimal() and int(each) > 0 for each in chosen):
+        if max(map(int, chosen)) > sheet.width:
+            raise HoptrailError(f"{sheet.origin}: --columns goes beyond its {sheet.width} columns.")
+        headed = under_fact_header(sheet, ())
+        return headed[0] if headed else sheet, [int(each) - 1 for each in chosen]
+    for place, header in enumerate([sheet.header] if sheet.header else sheet.opening()):
+        if places := _places([column_name(cell) for cell in header], chosen):
+            return sheet if sheet.header else sheet.under(place), places
+        if all(header[:3]) and filled_width(header) == sheet.width and not chosen:
+            break
+    return under_fact_header(sheet, ()) if chosen else None
+
+
+def _places(names: list[str], chosen: Sequence[str]) -> list[int] | None:
+    if chosen:
+        wanted = [column_name(each) for each in chosen]
+        return [names.index(name) for name in wanted] if set(wanted) <= set(names) else None
+    places = [next((names.index(name) for name in usual if name in names), -1) for usual in _HEADINGS]
+    # With a name beside them, start, end and type are the properties of a thing.
+    if -1 in places or (names[places[0]] in ("from", "start", "source") and {"name", "title"} & set(names)):
+        return None
+    return [*places, names.index("weight")] if "weight" in names else places
+
+
+def is_ordinary(sheet: Sheet, other_tables: Collection[str]) -> bool:
+    """Whether a sheet with no header of facts has a thing in each row, under a header of properties."""
+    if sheet.header or sheet.origin == PYTHON:
+        return bool(sheet.header)
+    opening = sheet.opening()
+    widest = max((sum(map(bool, row)) for row in opening), default=0)
+    place = next((n for n, row in enumerate(opening) if sum(map(bool, row)) >= min(widest, 3)), 0)
+    if len(opening) < place + 2:
+        return False
+    first, below = [cell for cell in opening[place] if cell], sheet.cells.slice(place + 1)
+    subjects = [subject_of(cell) for cell in first]
+    is_headed = heading_words(first[0]) in NAME_HEADINGS or bool(
+        _ID_HEADING.fullmatch(heading_words(first[0]))
+    )
+    is_about_things = bool({*other_tables, *_THINGS_IN_TABLES}.intersection(subjects))
+    if len(first) < 3:
+        return is_headed or (is_about_things and len(first) == 2)
+    if (below["1"] == opening[place][1]).sum() > (below["0"] == opening[place][0]).sum():
+        return False  # a relation that other rows use too
+    if len(first) > 3:
+        return is_headed or not any(map(parse_literal, first))
+    if parse_literal(first[1]):
+        return False
+    middles = [row[1] for row in opening[place + 1 :]]
+    if is_headed or _most([parse_literal(cell) for cell in middles]):
+        return True
+    if any((below[column] == end).any() for column in "02" for end in (first[0], first[2])):
+        return False
+    are_names = _most([cell[:1].isupper() and not re.search(r"_|[a-z][A-Z]|^P\d", cell) for cell in middles])
+    is_first_a_thing = subjects[0] in {*other_tables, *_THINGS_IN_TABLES}
+    if is_first_a_thing and (
+        subjects[0] in other_tables or not _most([cell[:1].islower() for cell in middles])
+    ):
+        return True
+    has_habit = len(below) >= _ROWS_THAT_SHOW_A_HABIT and below["0"].is_unique().all()
+    if are_names and (has_habit or all(cell.islower() for cell in first)):
+        return True
+    if below["0"].is_unique().all() and not re.search("_|[a-z][A-Z]|/", first[1]):
+        note = '%s: line %d is read as the fact "%s"; if it names the columns of a table, give --key.'
+        log.warning(note, sheet.origin, sheet.row(place), " ".join(first))
+    return False
+
+
+def _most(signs: Sequence[object]) -> bool:
+    return 4 * sum(map(bool, signs)) >= 3 * len(signs)
+
+
+def read_triples(sheet: Sheet, places: list[int] | None, into: Statements) -> None:
+    """With no `places`, the parts stand in order."""
+    if places is None:
+        sheet = _without_title(sheet)
+        _check_widths(sheet)
+        places = list(range(sheet.width))
+    elif unread := sheet.unread(places):
+        log.warning("%s: these columns are not read: %s.", sheet.origin, ", ".join(unread))
+    if sheet.cells.is_empty():
+        raise HoptrailError(f"{sheet.origin}: there are no facts under the header.")
+    facts = sheet.cells.select(
+        "row", **{part: str(place) for part, place in zip(_PARTS, places, strict=False)}
+    )
+    for part in _PARTS[:3]:
+        if facts[part].has_nulls():
+            raise sheet.origin.error(facts.filter(pl.col(part).is_null())["row"][0], f"the {part} is empty.")
+        if sheet.origin.is_typed and len(lists := facts.filter(pl.col(part).str.contains(SEVERAL))):
+            raise sheet.origin.error(
+                lists["row"][0], "expected one fact a line, with text or a number in each field."
+            )
+    if "weight" in facts:
+        weight = pl.col("weight").str.replace(",", ".").cast(pl.Float32, strict=False)
+        is_good = weight.is_between(0, 1e30).fill_null(False) | pl.col("weight").is_null()
+        if len(bad := facts.filter(~is_good)):
+            problem = (
+                f"the fourth column is a weight, a number of 0 or more, but here it is {bad['weight'][0]!r}."
+            )
+            raise sheet.origin.error(bad["row"][0], problem)
+        facts = facts.with_columns(weight)
+    into.add(sheet.origin, facts)
+    columns = [sheet.header[place] if sheet.header else f"column {place + 1}" for place in places]
+    parts = ", ".join(f"{part} = {column}" for part, column in zip(_PARTS, columns, strict=False))
+    into.descriptions.append(f"{sheet.origin}: {len(facts):,} rows of facts ({parts})")
+
+
+def _without_title(sheet: Sheet) -> Sheet:
+    opening = sheet.opening()
+    titles = next((place for place, row in enumerate(opening) if any(row[1:])), 0)
+    # A lone cell may as well be a fact that lacks its delimiters, unless it is a comment or is set apart.
+    if titles and (opening[0][0].startswith("#") or sheet.row(titles) > sheet.row(titles - 1) + 1):
+        log.warning("%s: what stands above line %d is taken for a title.", sheet.origin, sheet.row(titles))
+        return replace(sheet, cells=sheet.cells.slice(titles))
+    return sheet
+
+
+def _check_widths(sheet: Sheet) -> None:
+    """With no header, a stray fourth cell is more likely the rest of a tail ("1,200") than a weight."""
+    width = pl.max_horizontal(
+        pl.col(str(n)).is_not_null().cast(pl.Int16) * (n + 1) for n in range(sheet.width)
+    )
+    widths = sheet.cells.select("row", width=width)
+    usual = widths["width"][0]
+    is_uneven = (pl.col("width") != usual) & (not sheet.origin.is_typed)
+    if len(odd := widths.filter(is_uneven | ~pl.col("width").is_in([3, 4]))):
+        row, found = odd.row(0)
+        problem = f"expected head, relation and tail, but found {found} column{'s' * (found > 1)}."
+        if row == sheet.row(0):
+            problem += " For a table with a thing in each row, give --key COLUMN."
+        elif found > 2:
+            problem = (
+                f"found {found} columns where the rows above have {usual}; is a cell missing its quotes?"
+            )
+        raise sheet.origin.error(row, problem)

@@ -1,0 +1,167 @@
+"""Telling numbers and dates from the ids of entities, and giving each one spelling."""
+
+import logging
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+
+import polars as pl
+
+from hoptrail.errors import HoptrailError
+from hoptrail.formats.mapping import Options
+from hoptrail.formats.nouns import names_a_code, names_a_quantity
+from hoptrail.formats.sheet import Origin
+from hoptrail.formats.spellings import settle, spellings
+from hoptrail.formats.statements import Form
+from hoptrail.graph.schema import Relation
+from hoptrail.graph.segment import NodeKind
+from hoptrail.literals import COULD_BE_LITERAL
+from hoptrail.words import relation_words
+
+log = logging.getLogger(__name__)
+
+_KEY_WORDS = {"id", "ids", "key", "ref", "fk"}
+_SHARE_THAT_MARKS_IDS = 0.3
+_NOTES = 5
+
+AreEntities = Callable[[pl.Series], pl.Series]
+
+
+def classify_tails(
+    facts: pl.DataFrame,
+    relations: dict[str, Relation],
+    origins: list[Origin],
+    options: Options,
+    are_entities: AreEntities,
+) -> pl.DataFrame:
+    """`facts` with each tail's `kind` and `value`, and values plainly spelled.
+
+    What this learns of a relation is recorded in `relations`, and what is recorded there already holds.
+    """
+    for ids, numbers in ((options.values, "values"), (options.ids, "ids")):
+        for relation in ids:
+            if relation not in relations:
+                raise HoptrailError(f"There is no relation {relation!r} in these facts.")
+            relations[relation] = replace(relations[relation], numbers=numbers)
+    is_candidate = (pl.col("form") != Form.ID.value) & pl.col("tail").str.contains(COULD_BE_LITERAL)
+    cells = ["file", "relation", "tail"]
+    tails = facts.filter(is_candidate).unique(cells, keep="first", maintain_order=True)
+    tails = tails.join(spellings(tails["tail"].unique()), on="tail", maintain_order="left")
+    if tails.is_empty():
+        return facts.with_columns(
+            kind=pl.lit(NodeKind.ENTITY.value, pl.UInt8), value=pl.lit(None, pl.Float64)
+        )
+    concerned = facts.filter(pl.col("relation").is_in(tails["relation"].unique().implode()))
+    distinct = concerned.select("relation", "tail").unique()
+    sizes = dict(distinct.group_by("relation").len().iter_rows())
+    tails = _without_odd_units(tails, sizes, relations)
+    _decide_numbers(tails, distinct, sizes, relations, are_entities)
+    tails = _of_value_relations(tails, relations)
+    tails = settle(tails, relations, origins, options)
+    _note_changes(tails, distinct)
+    values = tails.select(*cells, "kind", "text", "value", is_open=True)
+    facts = facts.with_columns(is_open=pl.col("form") != Form.ID.value)
+    facts = facts.join(values, on=[*cells, "is_open"], how="left", maintain_order="left")
+    kind = pl.col("kind").fill_null(NodeKind.ENTITY.value)
+    return facts.with_columns(kind, tail=pl.coalesce("text", "tail")).drop("text", "is_open")
+
+
+def _without_odd_units(
+    tails: pl.DataFrame, sizes: Mapping[str, int], relations: dict[str, Relation]
+) -> pl.DataFrame:
+    """A relation's numbers can be compared only if they have one unit, or none."""
+    numbers = tails.filter(pl.col("kind") == NodeKind.NUMBER.value)
+    units = numbers.group_by("relation").agg(pl.col("unit").unique().sort(), pl.col("tail").n_unique())
+    mixed = []
+    for relation, found, count in units.sort("relation").iter_rows():
+        known, is_most = relations[relation], 2 * count >= sizes[relation]
+        if len(found) == 1 and is_most and not known.facts:
+            relations[relation] = replace(known, unit=found[0])
+        elif is_most and found != [known.unit]:
+            listing = sorted({known.unit, *found} if known.facts else found)
+            mixed.append(f"{relation} ({', '.join(unit or 'none' for unit in listing)})")
+    if mixed:
+        log.warning("These relations mix units, so some of their tails are text: %s.", _some(mixed))
+    unit = pl.col("relation").replace_strict(
+        {key: relations[key].unit for key in sizes}, return_dtype=pl.String
+    )
+    return tails.filter((pl.col("kind") == NodeKind.DATE.value) | (pl.col("unit") == unit))
+
+
+def _decide_numbers(
+    tails: pl.DataFrame,
+    distinct: pl.DataFrame,
+    sizes: Mapping[str, int],
+    relations: dict[str, Relation],
+    are_entities: AreEntities,
+) -> None:
+    """A number in the tail is a value unless its relation points at entities, as `mgr_id` does."""
+    counts = tails.group_by("relation").agg(
+        pl.col("tail").n_unique(), (pl.col("form") == Form.VALUE.value).all()
+    )
+    undecided = [row for row in counts.sort("relation").iter_rows() if not relations[row[0]].numbers]
+    asked = distinct.filter(
+        pl.col("relation").is_in([relation for relation, _, is_said in undecided if not is_said])
+    )
+    known = (
+        dict(asked.filter(are_entities(asked["tail"])).group_by("relation").len().iter_rows())
+        if len(asked)
+        else {}
+    )
+    for relation, count, is_said in undecided:
+        about, size = relations[relation], sizes[relation]
+        are_most = about.kind != NodeKind.ENTITY if about.facts else 2 * count >= size
+        numbers = "values" if are_most and not names_a_code(about.names[0]) else "some values"
+        is_open = not is_said and about.kind == NodeKind.ENTITY
+        if is_open and _points_at_entities(
+            relation, about.names[0], known.get(relation, 0) / size, count / size
+        ):
+            numbers = "ids"
+        relations[relation] = replace(about, numbers=numbers)
+
+
+def _points_at_entities(relation: str, name: str, known: float, numeric: float) -> bool:
+    """Of its distinct tails, the share `known` are ids of entities, and `numeric` look like values."""
+    if _KEY_WORDS.intersection(relation_words(relation)[-1:]):
+        return known > 0
+    if names_a_quantity(name):
+        return False
+    if numeric < 0.5:
+        return known > 0
+    if known >= _SHARE_THAT_MARKS_IDS:
+        log.warning(
+            "The numbers under %s match ids, so they are read as ids; --values says otherwise.", relation
+        )
+    return known >= _SHARE_THAT_MARKS_IDS
+
+
+def _of_value_relations(tails: pl.DataFrame, relations: Mapping[str, Relation]) -> pl.DataFrame:
+    """Among names, and in codes such as a phone number, only what is plainly spelled is a value."""
+    numbers = pl.col("relation").replace_strict({key: each.numbers for key, each in relations.items()})
+    is_plain = pl.col("usual").eq_missing(pl.col("tail"))
+    return tails.with_columns(respells=numbers == "values").filter(
+        numbers != "ids", pl.col("respells") | is_plain
+    )
+
+
+def _note_changes(tails: pl.DataFrame, distinct: pl.DataFrame) -> None:
+    changed = tails.filter(pl.col("text") != pl.col("tail")).unique(
+        "relation", keep="first", maintain_order=True
+    )
+    if examples := [
+        f"{tail} as {text} ({key})" for key, tail, text in changed["relation", "tail", "text"].rows()
+    ]:
+        log.warning("Values are kept in one spelling: %s.", _some(examples))
+    of_values = tails.filter("respells")["relation"].unique().implode()
+    texts = distinct.filter(pl.col("relation").is_in(of_values)).join(
+        tails, on=["relation", "tail"], how="anti"
+    )
+    if examples := [
+        f"{tail[:30]!r} ({key})" for key, tail in texts.group_by("relation").min().sort("relation").rows()
+    ]:
+        log.warning(
+            "Among numbers or dates, some tails are text, which no comparison counts: %s.", _some(examples)
+        )
+
+
+def _some(items: list[str]) -> str:
+    return ", ".join(items[:_NOTES]) + (f" and {len(items) - _NOTES:,} more" if len(items) > _NOTES else "")

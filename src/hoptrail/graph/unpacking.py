@@ -1,0 +1,71 @@
+"""From a segment's arrays back to tables of nodes and facts."""
+
+import numpy as np
+import polars as pl
+
+from hoptrail.arrays import Array
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.kernels import CITATION, STEP, TARGET
+from hoptrail.graph.segment import Segment
+
+
+def stored_nodes(segment: Segment) -> pl.DataFrame:
+    columns = {"kind": segment.kinds, "value": segment.values, "label": segment.labels.series()}
+    return pl.DataFrame({"id": segment.ids.series(), **columns})
+
+
+def stored_facts(segment: Segment, heads: Array | None = None) -> pl.DataFrame:
+    """All the segment's facts, or those of these heads, in order of their number, `fact`."""
+    if heads is None:
+        heads = segment.owners if len(segment.owners) else np.arange(len(segment.offsets) - 1)
+        owners, edges = np.repeat(heads, np.diff(segment.offsets)), segment.edges
+    else:
+        low, high = _edge_ranges(segment, heads)
+        sizes = high - low
+        rows = np.repeat(low - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+        owners, edges = np.repeat(heads, sizes), segment.edges[rows]
+    is_as_stated = (edges[:, STEP] | edges[:, CITATION]) & 1 == 0
+    owners, edges = owners[is_as_stated], edges[is_as_stated]
+    places = (edges[:, CITATION] >> 1) - segment.first_fact
+    files, lines = segment.sources[places].T
+    columns = {
+        "head": owners.astype(np.int32),
+        "relation": edges[:, STEP] >> 1,
+        "tail": edges[:, TARGET],
+        "weight": segment.weights[places] if len(segment.weights) else np.ones(len(places), np.float32),
+        "file": files,
+        "row": lines,
+        "fact": edges[:, CITATION] >> 1,
+    }
+    return pl.DataFrame(columns).sort("fact")
+
+
+def stated_facts(graph: Graph, heads: Array | None = None) -> pl.DataFrame:
+    """As `stored_facts`, over the whole graph and without the removed ones."""
+    facts = pl.concat(stored_facts(segment, heads) for segment in graph.segments)
+    return without(facts, graph.segments[-1].removed)
+
+
+def without(facts: pl.DataFrame, numbers: Array) -> pl.DataFrame:
+    return facts.filter(~np.isin(facts["fact"].to_numpy(), numbers))
+
+
+def scopes(graph: Graph, nodes: Array) -> Array:
+    """For each node that is a value, its relation; -1 for an entity, and -2 for a value with no edge left."""
+    found = np.full(len(nodes), -2, np.int32)
+    for segment in graph.segments:
+        low, high = _edge_ranges(segment, nodes)
+        found[low < high] = segment.edges[low[low < high], STEP] >> 1
+    for segment in graph.segments:
+        own = np.flatnonzero((nodes >= segment.first_node) & (nodes < segment.first_node + len(segment.ids)))
+        found[own[segment.kinds[nodes[own] - segment.first_node] == 0]] = -1
+    return found
+
+
+def _edge_ranges(segment: Segment, nodes: Array) -> tuple[Array, Array]:
+    last = len(segment.offsets) - 1
+    if len(segment.owners):
+        low, high = np.searchsorted(segment.owners, nodes), np.searchsorted(segment.owners, nodes, "right")
+    else:
+        low, high = np.minimum(nodes, last), np.minimum(nodes + 1, last)
+    return segment.offsets[low], segment.offsets[high]

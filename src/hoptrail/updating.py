@@ -1,0 +1,232 @@
+"""`update`: adding and removing facts, and changing labels, with no training."""
+
+import logging
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from hoptrail.errors import HoptrailError
+from hoptrail.folder import Writer, damaged
+from hoptrail.formats.facts import typed_facts
+from hoptrail.formats.labels import read_labels
+from hoptrail.formats.mapping import parse_options
+from hoptrail.formats.sources import read_sources
+from hoptrail.formats.statements import Labels, Statements
+from hoptrail.graph.compile import TRIPLE, entities, fact_ends, number_nodes
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.revision import Revision
+from hoptrail.graph.schema import Relation
+from hoptrail.graph.unpacking import stated_facts
+from hoptrail.indexing import numbered_relations, save_mapping, saved_mapping, with_saved_choices
+from hoptrail.jit import interpreting
+from hoptrail.linking.index import write_index
+from hoptrail.linking.lookup import FEW_ENOUGH_TO_INTERPRET, Lookup
+from hoptrail.linking.names import Names
+from hoptrail.linking.spellings import name_rows, with_labels
+from hoptrail.results import Fact
+
+log = logging.getLogger(__name__)
+
+SMALL_GRAPH = 20_000
+"""A graph of up to so many facts is quicker to write whole than to keep in two segments."""
+LARGEST_DELTA = 300_000
+
+
+@dataclass(slots=True)
+class Changes:
+    added: int = 0
+    removed: int = 0
+    replaced: int = 0
+    """Facts that gave way to a changed cell of a table's row, or to another weight."""
+    unchanged: int = 0
+    """Facts to be added that were there already."""
+    missing: list[Fact] = field(default_factory=list)
+    """Facts to be removed that were not there."""
+    labelled: int = 0
+    new_relations: list[str] = field(default_factory=list)
+    facts: int = 0
+    """How many the KB has now."""
+
+
+def write_update(
+    writer: Writer,
+    add: Any,
+    remove: Any,
+    labels: Any,
+    *,
+    compact: bool = False,
+    table: str | None = None,
+    **choices: Any,
+) -> Changes:
+    """`choices` say how to read the files, as for `build`. `compact` erases what has been removed."""
+    try:
+        names = Names(Graph(writer.manifest.segment_folders(writer.root)))
+    except (OSError, ValueError, TypeError, EOFError) as error:
+        raise damaged(writer.root, error) from None
+    graph, lookup = names.graph, Lookup(names)
+    saved, old_plans = saved_mapping(writer.root, writer.manifest)
+    options = replace(with_saved_choices(parse_options(**choices), saved), table=table)
+    for relation in graph.schema.relations:
+        if relation.id in (
+            options.values if relation.numbers == "ids" else options.ids if relation.numbers else ()
+        ):
+            raise HoptrailError(
+                f"The numbers under {relation.id} are stored as the other kind; build again to change that."
+            )
+    given = read_labels(labels)
+    adding, plans = read_sources(add, options, old_plans, lookup.entity_ids)
+    removing = read_sources(remove, options, old_plans, lookup.entity_ids)[0]
+    early = _labels_of_new_relations(adding, graph, lookup)
+    known = {key: each for key, (_, each) in early.items()} | adding.labels | given
+    added, relations = typed_facts(adding, known, options, graph.schema.relations, lookup.are_entities)
+    unwanted, all_relations = typed_facts(
+        removing, {}, replace(options, values=[], ids=[]), relations.values(), lookup.are_entities
+    )
+    relations |= {
+        key: replace(relations[key], names=each)
+        for key, each in (adding.labels | given).items()
+        if key in relations
+    }
+
+    files = list(dict.fromkeys([*writer.manifest.files, *adding.file_names()]))
+    places = np.array([files.index(name) for name in adding.file_names()], np.int32)
+    added = numbered_relations(added, relations).with_columns(file=places[added["file"].to_numpy()])
+    named = [key for key in adding.fallback_names | adding.labels | given if key not in relations]
+    nodes, added = _number(added, named, lookup, graph.node_count)
+    renamed = _new_names(nodes.filter(pl.col("node") < graph.node_count), adding.labels, given, lookup)
+    new = nodes.filter(pl.col("node") >= graph.node_count)
+    new = with_labels(
+        new, {key: [name] for key, name in adding.fallback_names.items()} | adding.labels | given
+    )
+
+    changes = Changes(new_relations=list(relations)[len(graph.schema.relations) :])
+    removed = _find_removed(unwanted, all_relations, lookup, graph, changes)
+    added, removed = _reconcile(added, removed, _cells(adding, relations, nodes), graph, changes)
+    relabelled = sum(old.names != relations[old.id].names for old in graph.schema.relations)
+    changes.labelled = len(renamed) + relabelled + int(new["id"].is_in(list(adding.labels | given)).sum())
+    changes.facts = graph.fact_count + len(added) - len(removed)
+    if not changes.facts:
+        raise HoptrailError("That would leave the KB with no facts, so nothing was changed.")
+    kept = set(nodes.filter(pl.col("id").is_in(named), scope=-1)["node"])
+    labels_now = dict(renamed.select("node", "label").iter_rows())
+    revision = Revision(
+        graph, list(relations.values()), new, added, removed, labels_now, kept, {n for n, _ in early.values()}
+    )
+    is_changed = len(added) or len(removed) or len(new) or changes.labelled or kept & graph.retired
+    if is_changed or compact:
+        _write(writer, names, revision, pl.concat([name_rows(new), name_rows(renamed)]), compact)
+        writer.manifest.updated |= bool(is_changed)
+        writer.manifest.files = files if len(added) else writer.manifest.files
+    if plans != old_plans:
+        save_mapping(writer, saved, plans)
+    return changes
+
+
+def _labels_of_new_relations(
+    adding: Statements, graph: Graph, lookup: Lookup
+) -> dict[str, tuple[int, list[str]]]:
+    """A label that came before its relation had any fact was taken for an entity's."""
+    old = [relation.id for relation in graph.schema.relations]
+    ids = adding.facts()["relation"].unique()
+    found = lookup.nodes(ids.filter(~ids.is_in(old))).filter(scope=-1)
+    names = lookup.names_of(found["node"].to_list())
+    return {key: (node, names[node]) for node, key in found["node", "id"].iter_rows() if names[node] != [key]}
+
+
+def _number(
+    facts: pl.DataFrame, named: list[str], lookup: Lookup, first_new: int
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The nodes that are spoken of, old and new, and the facts with their ends by number."""
+    nodes, places = number_nodes(pl.concat([fact_ends(facts), entities(pl.Series(named))]))
+    nodes = nodes.join(lookup.nodes(nodes["id"]), on=["id", "scope"], how="left", maintain_order="left")
+    node = pl.col("node")
+    nodes = nodes.with_columns(
+        node.fill_null(first_new - 1 + node.is_null().cum_sum().cast(pl.Int64)).cast(pl.Int32)
+    )
+    numbers = nodes["node"].to_numpy()[places]
+    facts = facts.with_columns(head=numbers[: len(facts)], tail=numbers[len(facts) : 2 * len(facts)])
+    return nodes, facts.unique(TRIPLE, keep="first", maintain_order=True)
+
+
+def _new_names(old: pl.DataFrame, implied: Labels, given: Labels, lookup: Lookup) -> pl.DataFrame:
+    """Given labels replace all of a node's names. A name that comes with its facts leaves its aliases be."""
+    old = old.filter(pl.col("id").is_in(list(implied | given)), scope=-1)
+    current, changed = lookup.names_of(old["node"].to_list()), {}
+    for node, key in old["node", "id"].iter_rows():
+        names = current[node]
+        wanted = given.get(key) or (
+            [*names, *implied[key]] if implied[key][0] in names else [*implied[key], *names[1:]]
+        )
+        if (wanted := list(dict.fromkeys(wanted))) != names:
+            changed[key] = wanted
+    return with_labels(old.filter(pl.col("id").is_in(list(changed))), changed)
+
+
+def _find_removed(
+    facts: pl.DataFrame, relations: dict[str, Relation], lookup: Lookup, graph: Graph, changes: Changes
+) -> pl.DataFrame:
+    facts = facts.unique(TRIPLE, keep="first", maintain_order=True)
+    wanted = _number(
+        numbered_relations(facts, relations).with_row_index("place"), [], lookup, graph.node_count
+    )[1]
+    wanted = wanted.select("place", *TRIPLE)
+    mutual = wanted.filter(
+        pl.col("relation").is_in([n for n, each in enumerate(relations.values()) if each.mutual])
+    )
+    wanted = pl.concat([wanted, mutual.with_columns(head="tail", tail="head")])
+    found = stated_facts(graph, wanted["head"].unique().to_numpy()).join(wanted, on=TRIPLE)
+    changes.missing = (
+        facts.with_row_index("place").join(found, on="place", how="anti").sort("place")[TRIPLE].rows()
+    )
+    if changes.missing:
+        note = "%d of the facts to remove are not in the KB, such as: %s."
+        log.warning(note, len(changes.missing), " | ".join(changes.missing[0]))
+    return found.drop("place").unique("fact")
+
+
+def _cells(adding: Statements, relations: dict[str, Relation], nodes: pl.DataFrame) -> pl.DataFrame:
+    """By number, each head and relation whose facts the rows of a table give in full."""
+    cells = numbered_relations(adding.cells().filter(pl.col("relation").is_in(list(relations))), relations)
+    return cells.join(nodes.filter(scope=-1), left_on="head", right_on="id").select("relation", head="node")
+
+
+def _reconcile(
+    added: pl.DataFrame, removed: pl.DataFrame, cells: pl.DataFrame, graph: Graph, changes: Changes
+) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The facts that are new, and those that go: by request, or since a newer one takes their place."""
+    stated = stated_facts(graph, np.union1d(added["head"].to_numpy(), cells["head"].to_numpy()))
+    stated = stated.join(removed, on="fact", how="anti")
+    again = stated.join(added.select(*TRIPLE, new_weight="weight"), on=TRIPLE)
+    same = again.filter(pl.col("new_weight").fill_null(pl.col("weight")) == pl.col("weight"))
+    outdated = pl.concat([stated.join(cells, on=["head", "relation"], how="semi"), again.drop("new_weight")])
+    outdated = outdated.unique("fact").join(same, on="fact", how="anti")
+    added = added.join(same, on=TRIPLE, how="anti", maintain_order="left")
+    changes.added, changes.removed, changes.replaced, changes.unchanged = map(
+        len, (added, removed, outdated, same)
+    )
+    return added, pl.concat([removed, outdated])
+
+
+def _write(writer: Writer, names: Names, revision: Revision, new_names: pl.DataFrame, compact: bool) -> None:
+    graph, folder = names.graph, writer.new_part("segment")
+    size = len(revision.added) + len(revision.removed)
+    delta_size = size + len(revision.labels) + len(graph.renamed)
+    delta_size += sum(
+        max(len(each.sources), len(each.ids) // 2) + len(each.removed) for each in graph.segments[1:]
+    )
+    is_folded = compact or len(graph.segments[0].sources) <= SMALL_GRAPH or delta_size > LARGEST_DELTA
+    node = pl.col("node")
+    rows = [
+        index.frame().filter(~node.is_in(list(revision.labels))) for index in names.indexes[not is_folded :]
+    ]
+    if is_folded:
+        rows[0] = rows[0].filter(~node.is_in(list(graph.renamed)))
+        numbers, index = revision.write_folded(folder, forgets=compact), pl.concat([*rows, new_names])
+        write_index(folder, index.with_columns(node=numbers[index["node"].to_numpy()]).filter(node >= 0))
+    else:
+        with interpreting(2 * size <= FEW_ENOUGH_TO_INTERPRET):
+            revision.write_delta(folder)
+        write_index(folder, pl.concat([*rows, new_names]))
+    writer.manifest.segments = [*writer.manifest.segments[: not is_folded], folder.name]
