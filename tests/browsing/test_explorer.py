@@ -1,3 +1,5 @@
+import shutil
+
 import pytest
 
 import hoptrail
@@ -129,3 +131,17 @@ def test_examples_are_answered(staff):
     assert len(examples) >= 2
     assert {result.status for result in staff.ask_many(examples)} == {"answered"}
     assert Explorer(staff, ["hello", "who works in Heron?"]).overview().examples == ["who works in Heron?"]
+
+
+def test_browsing_follows_an_update(explorer, tmp_path):
+    copy = Explorer(hoptrail.open(shutil.copytree(explorer.kb.path, tmp_path / "copy.kb")))
+    assert len(copy.find("emma").entities) == 2
+    (tmp_path / "labels.tsv").write_text("Emma\tMiss Woodhouse\n")
+    copy.kb.update(
+        add=[("Emmanuelle", "written_by", "Q1")],
+        remove=[("Emmaline", "written_by", "Q2")],
+        labels=tmp_path / "labels.tsv",
+    )
+    assert [each.label for each in copy.find("emma").entities] == ["Miss Woodhouse", "Emmanuelle"]
+    assert [each.id for each in copy.find("miss w").entities] == ["Emma"]
+    assert listed(copy.facts("Q1")) == [("written_by", "in", ["Isthmus", "Pamphlet 250", "Emmanuelle"])]

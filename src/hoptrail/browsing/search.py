@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 
@@ -58,12 +59,10 @@ class Search:
     def __init__(self, names: Names, earlier: "Search | None" = None) -> None:
         """The order of a segment that `earlier` knew is kept."""
         self._names, self._graph = names, names.graph
-        self._indexes = dict(
-            zip((each.folder.name for each in names.graph.segments), names._indexes, strict=True)
-        )
         known = earlier._orders if earlier else {}
-        self._orders: dict[str, PrefixOrder] = {
-            part: known.get(part) or PrefixOrder(*index._table[:2]) for part, index in self._indexes.items()
+        self._orders: dict[Path, PrefixOrder] = {
+            segment.folder: known.get(segment.folder) or PrefixOrder(*index._table[:2])
+            for segment, index in zip(names.graph.segments, names.indexes, strict=True)
         }
 
     def find(self, text: str, limit: int) -> Matches:
@@ -98,10 +97,9 @@ class Search:
 
     def _beginning(self, words: list[str], has_ended: bool = False) -> Iterator[tuple[int, int, str]]:
         key = "".join(words).encode()
-        for part, index in self._indexes.items():
-            names = self._orders[part].starting_with(key, _NAMES_WEIGHED)
-            for name in self._likeliest(index, names, len(key)):
-                (node, kind), spelling = index.target(name), index.spelling(name)
+        for order, index in zip(self._orders.values(), self._names.indexes, strict=True):
+            names = self._likeliest(index, order.starting_with(key, _NAMES_WEIGHED), len(key))
+            for node, kind, spelling in self._current(index, names):
                 spelled = split_words(spelling)
                 # Keys have no spaces, so "is the" would begin "Isthmus" too.
                 if not f"{' '.join(spelled)} ".startswith(" ".join(words) + " " * has_ended):
@@ -111,10 +109,18 @@ class Search:
                 else:
                     yield _WHOLE if spelled == words else _START, node, spelling
 
+    def _current(self, index: NameIndex, names: list[int]) -> Iterator[tuple[int, int, str]]:
+        """The node, kind and spelling of those that no update has withdrawn."""
+        hidden = self._names._hidden[self._names.indexes.index(index)]
+        for name in names:
+            node, kind = index.target(name)
+            if node not in hidden:
+                yield node, kind, index.spelling(name)
+
     def _likeliest(self, index: NameIndex, names: Array, length: int) -> list[int]:
         if len(names) > _NAMES_READ:
             offsets, bounds = self._graph.segments[0].offsets, index._table[1]
-            nodes = np.asarray(index._targets)[names, 0]
+            nodes = index._target_array[names, 0]
             degrees = offsets.take(nodes + 1, mode="clip") - offsets.take(nodes, mode="clip")
             is_longer = bounds[names + 1] - bounds[names] > length
             names = names[np.lexsort((-degrees, is_longer))[:_NAMES_READ]]
@@ -122,13 +128,13 @@ class Search:
 
     def _containing(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
         pattern, wanted = re.compile(re.escape("".join(words).encode())), f" {' '.join(words)}"
-        for index in self._indexes.values():
+        for index in self._names.indexes:
             text, bounds = index._table[:2]
             places = [
                 hit.start() for hit in islice(pattern.finditer(text.data, 0, _BYTES_SCANNED), _NAMES_READ)
             ]
-            for name in (np.searchsorted(bounds, places, side="right") - 1).tolist():
-                (node, kind), spelling = index.target(name), index.spelling(name)
+            names = (np.searchsorted(bounds, places, side="right") - 1).tolist()
+            for node, kind, spelling in self._current(index, names):
                 if kind == NameKind.NAME and wanted in " ".join(split_words(spelling)):
                     yield _INSIDE, node, spelling
 

@@ -44,6 +44,7 @@ app.command()(asking.ask)
 app.command()(choosing.choose)
 app.command("eval")(learning.evaluate)
 app.command()(data.info)
+app.command()(data.update)
 app.command()(serving.serve)
 app.command()(serving.mcp)
 
