@@ -1,6 +1,8 @@
 """Sets of questions with choices: reading them within the limits, and scoring the results."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from math import isclose
 from statistics import fmean
 
 from hoptrail.choosing.limits import checked_choices, plain
@@ -26,8 +28,11 @@ def score(examples: Sequence[ChoiceExample], results: Iterable[ChoiceResult]) ->
         raise HoptrailError("There are no questions to score.")
     by_basis: dict[str, list[tuple[float, float]]] = {}
     for result, example in zip(track(results, "Choosing", len(examples)), examples, strict=True):
-        best = result.choices[result.index].probability
-        tied = {plain(choice.text) for choice in result.choices if choice.probability == best}
+        merged: dict[str, float] = defaultdict(float)
+        for choice in result.choices:
+            merged[plain(choice.text)] += choice.probability
+        best = max(merged.values())
+        tied = [text for text, probability in merged.items() if isclose(probability, best)]
         credit = (plain(example.choices[example.answer or 0]) in tied) / len(tied)
         by_basis.setdefault(result.basis, []).append((credit, best))
     scores = _summed([row for rows in by_basis.values() for row in rows])

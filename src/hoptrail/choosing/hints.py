@@ -21,6 +21,8 @@ class Hints:
     kind: Kind
     features: Array
     """[hints, features of that kind]"""
+    reach: Array
+    """[hints]: the share of its kind's cap that a hint can earn, however strong."""
     steps: Array
     """[hints, facts]: the steps from the question's side."""
     items: Array

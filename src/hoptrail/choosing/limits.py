@@ -8,6 +8,7 @@ from hoptrail.errors import HoptrailError
 MAX_QUESTION_CHARACTERS = 1000
 MAX_CHOICE_CHARACTERS = 300
 MAX_CHOICES = 64
+MAX_CHARACTERS_OF_ALL_CHOICES = 4000
 
 
 def checked_choices(question: str, choices: object) -> list[str]:
@@ -32,6 +33,10 @@ def checked_choices(question: str, choices: object) -> list[str]:
         texts.append(text.encode(errors="replace").decode())  # JSON cannot hold a surrogate
     if len(texts) < 2:
         raise HoptrailError("A question needs at least two choices.")
+    if sum(map(len, texts)) > MAX_CHARACTERS_OF_ALL_CHOICES:
+        raise HoptrailError(
+            f"The choices together are over {MAX_CHARACTERS_OF_ALL_CHOICES:,} characters long."
+        )
     return texts
 
 

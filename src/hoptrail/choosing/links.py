@@ -11,6 +11,7 @@ import numpy as np
 
 from hoptrail.arrays import Array
 from hoptrail.choosing.concepts import Concept
+from hoptrail.choosing.coverage import Coverage
 from hoptrail.choosing.hints import Hints, Kind
 from hoptrail.graph import kernels
 from hoptrail.graph.graph import Graph
@@ -24,6 +25,7 @@ FEATURES = (
 
 _EDGES_OF_A_NODE = 8000
 _MIDDLES_WEIGHED = 200
+_LEAST_REACH = 0.1
 _LINKS = {Kind.DIRECT: 32, Kind.INDIRECT: 8}
 
 
@@ -56,10 +58,10 @@ def _some_edges(graph: Graph, concept: Concept) -> Array:
 
 
 class LinkFinder:
-    """For one question. `named` says, for each relation, what share of its name the question uses."""
+    """For one question."""
 
-    def __init__(self, graph: Graph, concepts: Sequence[Concept], named: Array) -> None:
-        self._graph, self._named = graph, named
+    def __init__(self, graph: Graph, concepts: Sequence[Concept], coverage: Coverage) -> None:
+        self._graph, self._coverage = graph, coverage
         self._start = Neighbourhood(graph, concepts)
         self._start_features = np.array(
             [
@@ -140,6 +142,8 @@ class LinkFinder:
     ) -> Hints:
         nodes = np.array([self._start.nodes[starts], *middles, goal.nodes[goals]]).T
         taken, cited = np.array(steps).T, np.array(citations).T
+        relations, schema = (taken >> 1).tolist(), self._graph.schema
+        taken &= ~np.array([[schema.relations[each].mutual for each in link] for link in relations], int)
         is_against = cited & 1
         heads = np.where(is_against, nodes[:, 1:], nodes[:, :-1])
         tails = np.where(is_against, nodes[:, :-1], nodes[:, 1:])
@@ -155,11 +159,12 @@ class LinkFinder:
                 goal_features[goals],
                 np.ones(len(taken)),
                 [sum(map(self._log_weight, link)) for link in cited.tolist()],
-                self._named[taken >> 1].mean(axis=1),
+                [sum(map(self._coverage.naming, link)) / len(link) for link in relations],
                 np.log(middle_degrees),
             ]
         )
-        return Hints(kind, features, taken, np.stack([heads, taken >> 1, tails, cited], axis=-1))
+        reach = np.array([max(self._coverage.share(link) ** 2, _LEAST_REACH) for link in relations])
+        return Hints(kind, features, reach, taken, np.stack([heads, taken >> 1, tails, cited], axis=-1))
 
     def _log_weight(self, citation: int) -> float:
         """Bounded, since a file's weights may be on any scale."""

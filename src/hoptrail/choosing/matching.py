@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from hoptrail.choosing.gathering import Case
+from hoptrail.choosing.case import Case
 from hoptrail.choosing.terms import lemma
 from hoptrail.linking.kernels import TYPO
 from hoptrail.linking.names import Names
@@ -59,7 +59,7 @@ def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> d
         }
     found = {}
     for place, choice in enumerate(case.choices):
-        named = [names.graph.identify(node)[0] for node in _nodes(names, case, place)]
+        named = [names.graph.identify(node)[0] for node in nodes_of_choice(names, case, place)]
         matches = [by_id[identifier] for identifier in named if identifier in by_id]
         literal = parse_literal(choice) or (not named and parse_literal(f"{_quantity(choice)}"))
         if matches or literal in by_value:
@@ -67,7 +67,7 @@ def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> d
     return found
 
 
-def _nodes(names: Names, case: Case, place: int) -> list[int]:
+def nodes_of_choice(names: Names, case: Case, place: int) -> list[int]:
     """What a choice names as a whole; failing that, without a preposition or the question's own words.
 
     So "in Lisbon" and, for "which team?", "the Falcon team" are matched, but "New York" is not York.

@@ -17,6 +17,10 @@ _MENDED = {"cannot": "can", "can't": "can", "won't": "will", "shan't": "shall"}
 _WORD_END = re.compile(r"[a-z]*$", re.IGNORECASE)
 _CLAUSE = re.compile(r"[^.,;?!。，；？！]+")
 _ASKS = re.compile(r"\b(?:what|which|who|whom|whose|where|when|why|how)\b|[谁哪几]|什么|多少", re.IGNORECASE)
+_ASIDE = re.compile(
+    r"\b(?:if|(?<=\w )when|because|so|although|though|unless|since)\b.*?(?=\bwh|[.,;?!]|$)|(?:如果|因为|虽然)[^，。]*",
+    re.IGNORECASE,
+)
 _OTHER_SENSE = re.compile(r"not only|or not\b|(?<=(.))[不没]\1|不[同仅但少错过]|未来", re.IGNORECASE)
 
 
@@ -31,7 +35,7 @@ def affirmed(question: str, concepts: Sequence[Concept]) -> str | None:
     clauses = [clause for clause in _CLAUSE.finditer(question) if clause[0].strip()]
     asking = [clause for clause in clauses if _ASKS.search(clause[0])] or clauses
     spans = locate_words(question)[1]
-    exempt = [match.span() for match in _OTHER_SENSE.finditer(question)]
+    exempt = [match.span() for each in (_OTHER_SENSE, _ASIDE) for match in each.finditer(question)]
     exempt += [
         (spans[each.first][0], spans[each.end - 1][1]) for each in concepts if each.end - each.first > 1
     ]

@@ -12,7 +12,7 @@ from hoptrail.arrays import Array, Strings, map_array, save_arrays, save_strings
 from hoptrail.choosing.hints import Hints, Kind
 from hoptrail.choosing.negation import NEGATION
 from hoptrail.choosing.terms import terms
-from hoptrail.folder import Writer
+from hoptrail.folder import Manifest, Writer, part_folder
 from hoptrail.words import split_words
 
 FEATURES = ("bias", "question_share", "choice_share", "sentence_share", "question_terms", "choice_terms")
@@ -20,6 +20,8 @@ FEATURES = ("bias", "question_share", "choice_share", "sentence_share", "questio
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's k1 and b
 _CANDIDATES = 50_000
 _RETRIEVED = 4
+_CONTEXT_SENTENCES = 3
+_CONTEXT_CHARACTERS = 600
 
 
 def _key(term: str) -> int:
@@ -111,9 +113,26 @@ class Sentences:
         question, choice, numbers = question[:, kept], choice[:, kept], numbers[kept]
         covered = (question[1] + choice[1]) / self._masses[numbers]
         columns = [np.full(len(kept), np.e), question[2], choice[2], covered, question[3], choice[3]]
-        return [
-            Hints(Kind.SENTENCE, np.log(np.column_stack(columns)), np.empty((len(kept), 0), int), numbers)
+        features, no_steps = np.log(np.column_stack(columns)), np.empty((len(kept), 0), int)
+        return [Hints(Kind.SENTENCE, features, np.ones(len(kept)), no_steps, numbers)]
+
+    def context(self, asked: Iterable[str], offered: Iterable[Iterable[str]]) -> list[int]:
+        """For the text model to read, best first: sentences with two terms of the question and one choice."""
+        spans = self.spans(asked)
+        if not spans:
+            return []
+        numbers = self._candidates(spans)
+        choices = [
+            self._overlap(self.spans(term for term in own if term not in spans), numbers) for own in offered
         ]
+        scores, _, _, held = self._overlap(spans, numbers) + np.max(choices, axis=0)
+        numbers, scores = numbers[held > 1], scores[held > 1]
+        kept, room = [], _CONTEXT_CHARACTERS
+        for number in numbers[np.argsort(-scores, kind="stable")[:_CONTEXT_SENTENCES]].tolist():
+            if len(self.texts[number]) <= room:
+                kept.append(number)
+                room -= len(self.texts[number])
+        return kept
 
     def _candidates(self, spans: dict[str, slice]) -> Array:
         """The sentences that hold any of these terms; if those are too many, the rarer terms."""
@@ -134,8 +153,12 @@ class Sentences:
                 totals[0] += is_held * self._scores[span][places]
                 totals[1] += is_held * rarity
                 totals[3] += is_held
-        totals[2] = totals[1] / rarities.sum()
+        totals[2] = totals[1] / (rarities.sum() or 1)
         return totals
+
+
+def open_sentences(root: Path, manifest: Manifest) -> Sentences | None:
+    return Sentences(part_folder(root, manifest.sentences)) if manifest.sentences else None
 
 
 def _size(span: slice) -> int:

@@ -25,6 +25,7 @@ _LETTERS = "ABCDEFGH"
 _MAX_TOKENS = 1024
 _MOST_THREADS = 4
 _MOST_UNREAD = 0.3
+_CLEAR_LEAD = 1.5  # logits
 
 _opened: dict[Path, "TextModel"] = {}  # shared by every KB, and kept when one is refreshed
 _opening = Lock()
@@ -34,18 +35,17 @@ def text_model_name(trained_with: str | None) -> str:
     return os.environ.get("HOPTRAIL_TEXT_MODEL") or trained_with or DEFAULT_TEXT_MODEL
 
 
-def text_scores(name: str, question: str, choices: Sequence[str]) -> Array | None:
-    """A logit for each choice; None where the model cannot read them, or there is no model."""
-    if name.lower() == NO_TEXT_MODEL:
-        return None
+def text_scores(name: str, question: str, choices: Sequence[str], context: str = "") -> Array:
+    """A logit for each choice; zeros where the model cannot read them, or there is no model."""
     words = split_words(question)
     # Known beforehand, so that Chinese costs no download.
-    if name == DEFAULT_TEXT_MODEL and sum(map(bool, map(HAN.match, words))) > _MOST_UNREAD * len(words):
-        return None
-    return _open(name).scores(question, choices)
+    is_chinese = sum(map(bool, map(HAN.match, words))) > _MOST_UNREAD * len(words)
+    if name.lower() == NO_TEXT_MODEL or len(choices) < 2 or (is_chinese and name == DEFAULT_TEXT_MODEL):
+        return np.zeros(len(choices))
+    return open_text_model(name).scores(question, choices, context)
 
 
-def _open(name: str) -> "TextModel":
+def open_text_model(name: str) -> "TextModel":
     identity: list[object] = [_EXPORT_VERSION, name]
     if Path(name).is_dir():
         files = sorted(Path(name).resolve().iterdir())
@@ -83,16 +83,12 @@ class TextModel:
         options.log_severity_level = 3
         self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
 
-    def scores(self, question: str, choices: Sequence[str]) -> Array | None:
+    def scores(self, question: str, choices: Sequence[str], context: str) -> Array:
         # A choice may be a mere symbol; what matters is that the choices can be told apart.
-        tokens = {tuple(self._tokenizer.encode(choice).ids) for choice in choices}
-        if (
-            len(tokens) < len(choices)
-            or not self._can_read(question)
-            or not self._can_read(" ".join(choices))
-        ):
-            return None
-        return self._scores(question, choices)
+        are_distinct = len({tuple(self._tokenizer.encode(choice).ids) for choice in choices}) == len(choices)
+        if not (are_distinct and self._can_read(question) and self._can_read(" ".join(choices))):
+            return np.zeros(len(choices))
+        return self._compare(f"{context} Question: {question}".lstrip(), choices)
 
     def _can_read(self, text: str) -> bool:
         encoded = self._tokenizer.encode(text)
@@ -100,25 +96,31 @@ class TextModel:
         unread = sum(end - first for token, (first, end) in spans if token == self._unknown)
         return bool(unread <= _MOST_UNREAD * len(text))
 
-    def _scores(self, question: str, choices: Sequence[str]) -> Array:
-        if len(choices) <= len(_LETTERS):
-            return self.logits(question, choices)
-        # Too many for one prompt: heats, and a final among their winners.
-        heats = np.array_split(np.arange(len(choices)), -(-len(choices) // len(_LETTERS)))
-        logits = [self.logits(question, [choices[place] for place in heat]) for heat in heats]
-        winners = [choices[heat[own.argmax()]] for heat, own in zip(heats, logits, strict=True)]
-        final = self._scores(question, winners)
-        return np.concatenate([own - own.max() + best for own, best in zip(logits, final, strict=True)])
+    def _compare(self, opening: str, choices: Sequence[str]) -> Array:
+        if len(choices) > len(_LETTERS):  # too many for one prompt: heats, and a final among their winners
+            heats = np.array_split(np.arange(len(choices)), -(-len(choices) // len(_LETTERS)))
+            scores = [self._compare(opening, [choices[place] for place in heat]) for heat in heats]
+            final = self._compare(
+                opening, [choices[heat[own.argmax()]] for heat, own in zip(heats, scores, strict=True)]
+            )
+            return np.concatenate([own - own.max() + best for own, best in zip(scores, final, strict=True)])
+        logits = self.logits(_prompt(opening, choices))[: len(choices)]
+        second, first = np.sort(logits)[-2:]
+        if first - second >= _CLEAR_LEAD:
+            return logits
+        # In a close call the model's liking for some letters matters, and the reverse order offsets it.
+        return (logits + self.logits(_prompt(opening, choices[::-1]))[: len(choices)][::-1]) / 2
 
-    def logits(self, question: str, choices: Sequence[str]) -> Array:
-        tokens = np.array(self._tokenizer.encode(prompt(question, choices)).ids, np.int64)
+    def logits(self, prompt: str) -> Array:
+        """Of each letter, as the first token of the reply."""
+        tokens = np.array(self._tokenizer.encode(prompt).ids, np.int64)
         if len(tokens) > _MAX_TOKENS:
             raise HoptrailError(f"The question and its choices are over {_MAX_TOKENS:,} tokens long.")
         places = np.arange(len(tokens), dtype=np.int64)
         (logits,) = self._session.run(None, {"tokens": tokens, "offsets": places - places[:, None]})
-        return np.asarray(logits[0, : len(choices)], float)
+        return np.asarray(logits[0], float)
 
 
-def prompt(question: str, choices: Sequence[str]) -> str:
+def _prompt(opening: str, choices: Sequence[str]) -> str:
     lettered = " ".join(f"{letter}. {choice}" for letter, choice in zip(_LETTERS, choices, strict=False))
-    return f"Question: {question} {lettered} Answer:"
+    return f"{opening} {lettered} Answer:"

@@ -1,45 +1,73 @@
 """The numbers of the `fused` model.
 
     strength(hint) = exp(features . weights[kind] + the weights of its steps)
-    score(choice)  = text weight * text logit + sum over kinds of cap[kind] * S / (1 + S)
+    gain(kind)     = cap[kind] * reach * S / (1 + S)
+    score(choice)  = text weight * text logit + the gain of each kind + the weights of its wording
 
-S is the summed strength of the choice's hints of that kind. So every hint raises the score, and no
-number of them raises it past the caps.
+S is the summed strength of the choice's hints of that kind, and `reach` is the greatest of theirs. So
+every hint raises the score, and no number of them raises it past the cap.
 """
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from hoptrail.arrays import Array
 from hoptrail.choosing.hints import Hints, Kind
+from hoptrail.choosing.terms import lemma
 from hoptrail.graph.schema import Schema
 
+MODEL = "fused"
+
+# In the order of `links.FEATURES` and `sentences.FEATURES`; docs/choosing.md says where they come from.
 _FEATURES = (
-    (-0.5, 0, 0, 0, -0.3, 1, 0, 0, 3, 0, 1, 0),
-    (-0.5, 0, 0, 0, -0.3, 1, 0, 0, 3, 0, 1, -0.5),
-    (1, 1, 1, 1, 0, 0),
+    (-0.7, 1.3, -1.0, -0.3, -0.2, 2.5, -1.6, 0.0, 5.4, 0.0, 1.0, 0.0),
+    (-0.5, 0.0, 0.0, -1.1, -0.3, 1.2, -0.4, -0.1, 3.1, 0.0, 1.3, -0.35),
+    (2.5, 2.0, 1.5, 1.5, 0.0, 0.0),
 )
-_CAPS = (2.0, 1.0, 3.0)
+_CAPS = (3.1, 2.2, 3.0)
 
 STEP_COLUMNS = {Kind.DIRECT: [0], Kind.INDIRECT: [1, 2], Kind.SENTENCE: []}
 """A step weighs differently alone, first of two, and second of two."""
+COLUMNS = 3
 
 
 @dataclass(slots=True)
 class Weights:
-    text: float = 0.6
+    """As installed, nothing is particular to any relation or word."""
+
+    text: float = 0.7
     caps: list[float] = field(default_factory=lambda: list(_CAPS))
     features: list[list[float]] = field(default_factory=lambda: [list(each) for each in _FEATURES])
     relations: dict[str, list[list[float]]] = field(default_factory=dict)
     """By id, so that they outlive a rebuild: the step columns, head to tail and back."""
+    wording: dict[str, float] = field(default_factory=dict)
 
     def step_table(self, schema: Schema) -> Array:
         """[steps, columns]"""
-        untrained = [[0.0] * 3] * 2
-        return np.array([self.relations.get(each.id, untrained) for each in schema.relations]).reshape(-1, 3)
+        untrained = [[0.0] * COLUMNS] * 2
+        rows = [self.relations.get(relation.id, untrained) for relation in schema.relations]
+        return np.array(rows).reshape(-1, COLUMNS)
 
 
 def strengths(weights: Weights, step_table: Array, hints: Hints) -> Array:
     by_steps = step_table[hints.steps, STEP_COLUMNS[hints.kind]].sum(axis=1)
-    return np.asarray(np.exp((hints.features @ weights.features[hints.kind] + by_steps).clip(-30, 30)))
+    return exponential(hints.features @ weights.features[hints.kind] + by_steps)
+
+
+def exponential(logits: Array) -> Array:
+    return np.asarray(np.exp(logits.clip(-30, 30)))
+
+
+def wording_features(words: list[str]) -> dict[str, float]:
+    """A choice's lemmas, and its length under names that no word can have."""
+    lengths = {"<words>": len(words), "<letters>": sum(map(len, words))}
+    return dict.fromkeys(map(lemma, words), 1.0) | {
+        name: 3 * math.log1p(size) for name, size in lengths.items()
+    }
+
+
+def softmax(scores: Array) -> Array:
+    odds = np.exp(scores - scores.max())
+    return np.asarray(odds / odds.sum())

@@ -58,15 +58,16 @@ def choose(
 
 def _rendered(result: "ChoiceResult", sources: bool, with_question: bool) -> str:
     lines = [_styled(f"? {result.question}", fg="cyan", bold=True)] if with_question else []
-    best = result.choices[result.index].probability
-    for choice in sorted(result.choices, key=lambda choice: -choice.probability):
-        is_chosen = choice.probability == best and result.basis != "none"
+    answer = result.choices[result.index]
+    for choice in sorted(result.choices, key=lambda choice: (choice is not answer, -choice.probability)):
+        is_chosen = choice is answer and result.basis != "none"
         lines.append(_styled(f"{choice.probability:4.0%}  {choice.text}", bold=is_chosen))
         lines += _evidence(choice, sources)
-    if result.basis == "stated":
-        lines.append(_styled(f"Read as: {result.reading}", dim=True))
-    else:
+    if result.basis != "stated":
         lines.append(_styled(_NOTES[result.basis], fg="yellow"))
+    if result.reading:
+        outcome = "" if result.basis == "stated" else "  (which leads to none of the choices)"
+        lines.append(_styled(f"Read as: {result.reading}{outcome}", dim=True))
     return "\n".join([*lines, ""])
 
 

@@ -1,0 +1,30 @@
+"""A question and its choices, as words and as nodes."""
+
+from collections.abc import Iterable
+
+from hoptrail.choosing.concepts import find_concepts
+from hoptrail.choosing.limits import plain
+from hoptrail.choosing.negation import affirmed
+from hoptrail.choosing.terms import terms
+from hoptrail.linking.names import Names
+from hoptrail.words import split_words
+
+_QUESTION_CONCEPTS = 48
+_CHOICE_CONCEPTS = 12
+
+
+class Case:
+    def __init__(self, names: Names, question: str, choices: Iterable[str]) -> None:
+        self.question = plain(question)
+        self.words = split_words(self.question)
+        self.terms = dict.fromkeys(terms(self.words))
+        self.concepts = find_concepts(names, self.words, _QUESTION_CONCEPTS)
+        self.affirmed = affirmed(self.question, self.concepts)
+        """The question without its negation, if it asks which choice something is not true of."""
+        self.choices = list(dict.fromkeys(map(plain, choices)))
+        """Each only once."""
+        self.choice_words = [split_words(choice) for choice in self.choices]
+        self.choice_concepts = [find_concepts(names, words, _CHOICE_CONCEPTS) for words in self.choice_words]
+
+    def place(self, choice: str) -> int:
+        return self.choices.index(plain(choice))

@@ -1,0 +1,137 @@
+"""Scores for a question that no stated fact answers, and the evidence that they rest on."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+
+import numpy as np
+
+from hoptrail.arrays import Array
+from hoptrail.choosing.case import Case
+from hoptrail.choosing.coverage import Coverage, index_relations
+from hoptrail.choosing.hints import Hints, Kind
+from hoptrail.choosing.links import LinkFinder
+from hoptrail.choosing.negation import NEGATION
+from hoptrail.choosing.results import ScoredChoice
+from hoptrail.choosing.sentences import Sentences
+from hoptrail.choosing.terms import terms
+from hoptrail.choosing.text_model import text_scores
+from hoptrail.choosing.weights import Weights, softmax, strengths, wording_features
+from hoptrail.graph.graph import Graph
+from hoptrail.results import Answer
+from hoptrail.retrieval.execute import CitedFact
+from hoptrail.runtime.citing import Finding, cite
+
+_HINTS_USED = 3
+_LEAST_GAIN = 0.05  # nats
+_LEAST_RISE = 0.02  # of a probability
+
+
+class Part(IntEnum):
+    """What a score is the sum of."""
+
+    TEXT = 0
+    LINKS = 1
+    SENTENCES = 2
+    WORDING = 3
+
+
+class Scorer:
+    def __init__(
+        self,
+        graph: Graph,
+        files: Sequence[str],
+        sentences: Sentences | None,
+        weights: Weights,
+        text_model: str,
+    ) -> None:
+        self.graph, self._files, self._sentences = graph, files, sentences
+        self._weights, self._text_model = weights, text_model
+        self._step_table = weights.step_table(graph.schema)
+        self._relation_terms = index_relations(graph.schema.relations)
+
+    def coverage(self, case: Case) -> Coverage:
+        return Coverage(case, self._relation_terms)
+
+    def gather(self, case: Case) -> list[list[Hints]]:
+        """For each choice. To be related to a negated question is no point in a choice's favour."""
+        found: list[list[Hints]] = [[] for _ in case.choices]
+        if case.affirmed is not None:
+            return found
+        if case.concepts:
+            finder = LinkFinder(self.graph, case.concepts, self.coverage(case))
+            for hints, concepts in zip(found, case.choice_concepts, strict=True):
+                hints += finder.find(concepts)
+        if self._sentences:
+            asked = self._sentences.spans(case.terms)
+            for hints, words, choice in zip(found, case.choice_words, case.choices, strict=True):
+                may_deny = bool(NEGATION.search(f"{case.question} {choice}"))
+                hints += self._sentences.find(asked, terms(words), may_deny)
+        return found
+
+    def score(self, case: Case, found: list[list[Hints]]) -> tuple[Array, list[ScoredChoice]]:
+        """[choices, parts], and each choice with the evidence that its score used."""
+        choices = [ScoredChoice(text) for text in case.choices]
+        parts = np.zeros((len(choices), len(Part)))
+        for own, choice, words, all_hints in zip(parts, choices, case.choice_words, found, strict=True):
+            for hints in all_hints:
+                own[Part.SENTENCES if hints.kind == Kind.SENTENCE else Part.LINKS] += self._use(hints, choice)
+            features = wording_features(words).items()
+            own[Part.WORDING] = sum(self._weights.wording.get(name, 0) * value for name, value in features)
+        parts[:, Part.TEXT] = self._read(case, choices)
+        return parts, choices
+
+    def text(self, question: str, choices: Sequence[str], context: str = "") -> Array:
+        """Zeros where there is no text model that can read this."""
+        return self._weights.text * text_scores(self._text_model, question, choices, context)
+
+    def _read(self, case: Case, choices: list[ScoredChoice]) -> Array:
+        """The text model reads again with the KB's sentences, which are evidence for the choices that rise."""
+        alone = self.text(case.question, case.choices)
+        if not self._sentences or not alone.any():
+            return alone
+        numbers = self._sentences.context(case.terms, map(terms, case.choice_words))
+        if not numbers:
+            return alone
+        context = " ".join(_as_prose(self._sentences.texts[number]) for number in reversed(numbers))
+        informed = self.text(case.question, case.choices, context)
+        for place in np.flatnonzero(softmax(informed) - softmax(alone) >= _LEAST_RISE):
+            for number in numbers:
+                self._add_sentence(choices[place], number)
+        return informed
+
+    def _use(self, hints: Hints, choice: ScoredChoice) -> float:
+        """What the best hints add to the score. Exactly those become the choice's evidence."""
+        own, cap = strengths(self._weights, self._step_table, hints), self._weights.caps[hints.kind]
+        best = np.argsort(-hints.reach * own / (1 + own), kind="stable")[:_HINTS_USED].tolist()
+        gain = total = reach = 0.0
+        for place in best:
+            total, reach = total + own.item(place), max(reach, hints.reach.item(place))
+            if (raised := cap * reach * total / (1 + total)) < gain + _LEAST_GAIN:
+                break
+            gain = raised
+            if hints.kind == Kind.SENTENCE:
+                self._add_sentence(choice, hints.items.item(place))
+            else:
+                add_evidence(choice, [self.cited(hints.items[place].tolist())])
+        return gain
+
+    def cited(self, facts: Sequence[CitedFact]) -> Answer:
+        return cite(self.graph, self._files, [Finding(facts[0][0], 0.0, False, facts)])[0]
+
+    def _add_sentence(self, choice: ScoredChoice, number: int) -> None:
+        if self._sentences and (text := self._sentences.texts[number]) not in choice.sentences:
+            choice.sentences.append(text)
+            choice.sentence_sources.append(self._sentences.source(number))
+
+
+def add_evidence(choice: ScoredChoice, answers: Iterable[Answer]) -> None:
+    for answer in answers:
+        for fact, labels, source in zip(answer.evidence, answer.evidence_labels, answer.sources, strict=True):
+            if fact not in choice.evidence:
+                choice.evidence.append(fact)
+                choice.evidence_labels.append(labels)
+                choice.sources.append(source)
+
+
+def _as_prose(sentence: str) -> str:
+    return sentence[0].upper() + sentence[1:] + "." * sentence[-1].isalnum()
