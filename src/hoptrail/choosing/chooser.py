@@ -25,8 +25,8 @@ if TYPE_CHECKING:
     from hoptrail.runtime.answerer import Answerer
 
 _LEAST_DOUBT = 0.001
-# From this confidence that the facts give another answer, or none, links to the choices are beside the point.
-_SURE_OF_NONE = 0.7
+# From this confidence that the facts give another answer, links to the choices are beside the point.
+_SURE_OF_ANOTHER = 0.7
 _MOST_RULED_OUT = 0.9
 
 _Outcome = tuple[Array, list[ScoredChoice], Basis]
@@ -61,7 +61,10 @@ class Chooser:
         case = Case(self._names, question, given)
         stated = find_stated(self._paths, self._names, case) if self._paths else None
         found = [] if stated and stated.proofs else self._scorer.gather(case)
-        stated = stated or find_spelled_out(self._scorer, self._names, case, found)
+        if stated is None or stated.is_empty:
+            stated = find_spelled_out(self._scorer, self._names, case, found) or stated
+        elif stated.confidence >= _SURE_OF_ANOTHER:
+            found = [[hints for hints in own if hints.kind == Kind.SENTENCE] for own in found]
         if stated and stated.proofs:
             probabilities, distinct, basis = self._by_facts(case, stated)
         else:
@@ -89,8 +92,6 @@ class Chooser:
 
     def _by_hints(self, case: Case, found: list[list[Hints]], ruled_out: float) -> _Outcome:
         """`ruled_out` is the confidence that the facts answer the question with none of the choices."""
-        if ruled_out >= _SURE_OF_NONE:
-            found = [[hints for hints in own if hints.kind == Kind.SENTENCE] for own in found]
         parts, choices = self._scorer.score(case, found)
         scores = parts.sum(axis=1)
         best = choices[scores.argmax()]

@@ -18,7 +18,8 @@ _WORD_END = re.compile(r"[a-z]*$", re.IGNORECASE)
 _CLAUSE = re.compile(r"[^.,;?!。，；？！]+")
 _ASKS = re.compile(r"\b(?:what|which|who|whom|whose|where|when|why|how)\b|[谁哪几]|什么|多少", re.IGNORECASE)
 _ASIDE = re.compile(
-    r"\b(?:if|(?<=\w )when|because|so|although|though|unless|since)\b.*?(?=\bwh|[.,;?!]|$)|(?:如果|因为|虽然)[^，。]*",
+    r"\b(?:if|(?<=\w )when|because|so|although|though|unless|since)\b.*?(?=\bwh|[.,;?!]|$)"
+    r"|(?:如果|因为|虽然)[^，。]*",
     re.IGNORECASE,
 )
 _OTHER_SENSE = re.compile(r"not only|or not\b|(?<=(.))[不没]\1|不[同仅但少错过]|未来", re.IGNORECASE)

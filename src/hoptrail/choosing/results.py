@@ -36,7 +36,7 @@ class ChoiceResult:
     """What speaks for the answer: facts that answer the question, facts or sentences that are only
     related to it, the text model alone, or nothing."""
     reading: str | None = None
-    """How the question was read. Unless the basis is `stated`, the facts answer it with none of the choices."""
+    """How the question was read. Unless the basis is `stated`, it leads to none of the choices."""
 
     def to_json(self) -> str:
         return orjson.dumps(self).decode()

@@ -21,7 +21,8 @@ from hoptrail.results import Answer
 from hoptrail.retrieval.execute import CitedFact
 from hoptrail.runtime.citing import Finding, cite
 
-_HINTS_USED = 3
+_HINTS_USED = 8
+_LEAST_SHARE_OF_BEST = 0.3
 _LEAST_GAIN = 0.05  # nats
 _LEAST_RISE = 0.02  # of a probability
 
@@ -85,7 +86,7 @@ class Scorer:
         return self._weights.text * text_scores(self._text_model, question, choices, context)
 
     def _read(self, case: Case, choices: list[ScoredChoice]) -> Array:
-        """The text model reads again with the KB's sentences, which are evidence for the choices that rise."""
+        """The text model reads again with the KB's sentences: evidence for the choices that then rise."""
         alone = self.text(case.question, case.choices)
         if not self._sentences or not alone.any():
             return alone
@@ -102,18 +103,17 @@ class Scorer:
     def _use(self, hints: Hints, choice: ScoredChoice) -> float:
         """What the best hints add to the score. Exactly those become the choice's evidence."""
         own, cap = strengths(self._weights, self._step_table, hints), self._weights.caps[hints.kind]
-        best = np.argsort(-hints.reach * own / (1 + own), kind="stable")[:_HINTS_USED].tolist()
-        gain = total = reach = 0.0
-        for place in best:
-            total, reach = total + own.item(place), max(reach, hints.reach.item(place))
-            if (raised := cap * reach * total / (1 + total)) < gain + _LEAST_GAIN:
-                break
-            gain = raised
+        alone = cap * hints.reach * own / (1 + own)
+        # Not by what each adds to the others: a hint that could take their place must be shown with them.
+        best = np.argsort(-alone, kind="stable")[:_HINTS_USED]
+        best = best[alone[best] >= max(_LEAST_GAIN, _LEAST_SHARE_OF_BEST * alone.max())]
+        for place in best.tolist():
             if hints.kind == Kind.SENTENCE:
                 self._add_sentence(choice, hints.items.item(place))
             else:
                 add_evidence(choice, [self.cited(hints.items[place].tolist())])
-        return gain
+        total = own[best].sum()
+        return float(cap * hints.reach[best].max(initial=0) * total / (1 + total))
 
     def cited(self, facts: Sequence[CitedFact]) -> Answer:
         return cite(self.graph, self._files, [Finding(facts[0][0], 0.0, False, facts)])[0]

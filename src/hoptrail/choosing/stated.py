@@ -41,6 +41,8 @@ class Stated:
     proofs: dict[int, list[Answer]]
     confidence: float
     reading: str | None
+    is_empty: bool = False
+    """Whether the reading has no answers at all, which is as often a misreading as a missing fact."""
 
 
 def find_stated(paths: "Answerer", names: Names, case: Case) -> Stated | None:
@@ -49,7 +51,7 @@ def find_stated(paths: "Answerer", names: Names, case: Case) -> Stated | None:
     if case.affirmed is not None and not _is_denial(result):
         return _odd_ones_out(_ask(paths, case.affirmed), names, case)
     if result.cause == "no_fact":
-        return Stated({}, 1 - sum(other.confidence for other in result.alternatives), result.reading)
+        return Stated({}, 1 - sum(other.confidence for other in result.alternatives), result.reading, True)
     if result.status != "answered":
         return None
     proofs = _proofs(result, names, case)
@@ -59,21 +61,21 @@ def find_stated(paths: "Answerer", names: Names, case: Case) -> Stated | None:
 
 
 def _with_summaries(proofs: dict[int, list[Answer]], result: Result, case: Case) -> dict[int, list[Answer]]:
-    """ "None of the above" or "all of the above", where that is a choice and is so."""
+    """Takes "none of the above" or "all of the above", where that is a choice and is so."""
     none, every = (
         [at for at, text in enumerate(case.choices) if each.fullmatch(text)] for each in (_NONE, _ALL)
     )
     if not proofs:
         return dict.fromkeys(none, result.answers[:_ANSWERS_BEHIND_A_VALUE])
     if every and len(proofs) == len(case.choices) - len(none) - len(every):
-        return dict.fromkeys(every, [answer for answers in proofs.values() for answer in answers])
+        return {every[0]: [answer for answers in proofs.values() for answer in answers]}
     return proofs
 
 
 def find_spelled_out(scorer: Scorer, names: Names, case: Case, found: list[list[Hints]]) -> Stated | None:
     """With no model: the question is a name and a relation's name, and one fact of it leads to a choice.
 
-    Which way the question runs is not read, so a relation such as `reports_to`, whose ends are alike, is left out.
+    Which way the question runs is not read, so a relation whose ends are alike (`reports_to`) is left out.
     """
     graph, coverage = scorer.graph, scorer.coverage(case)
     starts = {concept.node for concept in case.concepts if not concept.is_nested}

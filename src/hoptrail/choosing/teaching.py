@@ -24,7 +24,7 @@ from hoptrail.progress import track
 from hoptrail.training.settings import Choice
 
 _SETTINGS = {"prior": 3.0, "held_out": 400.0}
-"""How firmly weights keep to those installed; the most examples that fit the blend where there is no `dev`."""
+"""How firmly weights keep to those installed; the most examples that stand in for a missing `dev`."""
 _EXAMPLES = "examples.jsonl"
 _HELD_OUT_SHARE = 0.25
 _FEWEST_TO_BLEND = 10

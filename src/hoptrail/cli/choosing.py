@@ -18,6 +18,7 @@ from hoptrail.snapshot import CHOICE_MODEL
 if TYPE_CHECKING:
     from hoptrail.choosing.results import ChoiceResult, ChoiceScores, ScoredChoice
 
+_SHOWN_FOR_THE_ANSWER, _SHOWN_FOR_OTHERS = 6, 2
 _NOTES = {
     "related": "No stated fact was found to answer this; what is shown is only related to it.",
     "text": "Nothing in the KB speaks for this answer; it is the text model's guess.",
@@ -62,7 +63,7 @@ def _rendered(result: "ChoiceResult", sources: bool, with_question: bool) -> str
     for choice in sorted(result.choices, key=lambda choice: (choice is not answer, -choice.probability)):
         is_chosen = choice is answer and result.basis != "none"
         lines.append(_styled(f"{choice.probability:4.0%}  {choice.text}", bold=is_chosen))
-        lines += _evidence(choice, sources)
+        lines += _evidence(choice, sources, _SHOWN_FOR_THE_ANSWER if is_chosen else _SHOWN_FOR_OTHERS)
     if result.basis != "stated":
         lines.append(_styled(_NOTES[result.basis], fg="yellow"))
     if result.reading:
@@ -71,16 +72,20 @@ def _rendered(result: "ChoiceResult", sources: bool, with_question: bool) -> str
     return "\n".join([*lines, ""])
 
 
-def _evidence(choice: "ScoredChoice", sources: bool) -> list[str]:
-    shown = [
+def _evidence(choice: "ScoredChoice", sources: bool, most: int) -> list[str]:
+    facts = [
         f"{_inert(head)} {_styled(f'-{relation}->', fg='green')} {_inert(tail)}"
         for head, relation, tail in choice.evidence_labels
     ]
-    shown += [f'"{_inert(sentence)}"' for sentence in choice.sentences]
-    return [
-        f"        {text}" + (_styled(f"  ({file}, line {row})", dim=True) if sources else "")
-        for text, (file, row) in zip(shown, [*choice.sources, *choice.sentence_sources], strict=True)
+    sentences = [f'"{_inert(sentence)}"' for sentence in choice.sentences]
+    lines = [
+        text + (_styled(f"  ({file}, line {row})", dim=True) if sources else "")
+        for texts, origins in ((facts, choice.sources), (sentences, choice.sentence_sources))
+        for text, (file, row) in zip(texts[:most], origins, strict=False)
     ]
+    if left := len(facts) + len(sentences) - len(lines):
+        lines.append(_styled(f"... and {left} more; --json lists all.", dim=True))
+    return [f"        {text}" for text in lines]
 
 
 def choice_scores(scores: "ChoiceScores") -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from string import ascii_uppercase
+from string import ascii_lowercase
 from typing import Any
 
 from hoptrail.errors import HoptrailError
@@ -103,8 +103,7 @@ def _labelled(given: object, place: str) -> tuple[list[str], list[str]]:
     texts = [_text(text) for _, text in pairs]
     if not texts or None in texts:
         raise HoptrailError(f'{place}: expected "choices", a list of texts.')
-    labels = [_text(label) or ascii_uppercase[at : at + 1] for at, (label, _) in enumerate(pairs)]
-    return [label.casefold() for label in labels], [text or "" for text in texts]
+    return [(_text(label) or "").casefold() for label, _ in pairs], [text or "" for text in texts]
 
 
 def _answer(fields: dict[str, Any], labels: list[str], choices: list[str], place: str) -> int:
@@ -117,7 +116,14 @@ def _answer(fields: dict[str, Any], labels: list[str], choices: list[str], place
     if not given:
         raise HoptrailError(f"{place}: the answer must be one of the choices.")
     by_text = [(given, choices), (given.casefold(), [choice.casefold() for choice in choices])]
-    by_label = [(given.casefold().strip("().（）"), labels)]
+    letters = labels if any(labels) else list(ascii_lowercase[: len(choices)])
+    by_label = [(given.casefold().strip("().（）"), letters)]
+    is_both = name == "answer" and given in choices and given.casefold() in labels
+    if is_both and choices.index(given) != labels.index(given.casefold()):
+        raise HoptrailError(
+            f'{place}: the answer "{given}" is both a choice and the label of another; '
+            'give the label as "answerKey".'
+        )
     by_place = [(given, [str(at) for at in range(len(choices))])]
     for wanted, among in {"key": by_label + by_text, "answer": by_text + by_label, "index": by_place}[name]:
         if wanted and wanted in among:
@@ -137,14 +143,17 @@ def _records(path: Path) -> Iterator[tuple[int, object]]:
     return json_records(path, text) if text.lstrip().startswith("{") else _table_records(path, text)
 
 
+def _column(name: str) -> str:
+    """Its field; for a column of one choice, "#" and its label."""
+    single = _ONE_CHOICE.fullmatch(name)
+    return _HEADINGS.get(name) or (f"#{single[1] or name}" if single else "")
+
+
 def _header(path: Path, text: str) -> tuple[int, str, list[str]]:
-    """Its line, the delimiter, and each column's field; a column of one choice is "#" and its label."""
+    """Its line, the delimiter, and the columns."""
     for number, line in enumerate(islice(io.StringIO(text[:50_000]), _LINES_ABOVE_HEADER), 1):
         for delimiter in _DELIMITERS:
-            columns = [
-                f"#{match[1] or name}" if (match := _ONE_CHOICE.fullmatch(name)) else _HEADINGS.get(name, "")
-                for name in map(_heading, line.split(delimiter))
-            ]
+            columns = [_column(_heading(cell)) for cell in line.split(delimiter)]
             # "Answer 1" and "Answer 2" are choices only beside a column that says which is right.
             are_answers = len(re.findall(r"(?i)answer[ _]*\d", line)) > 1 and "answer" not in columns
             singles = [column for column in columns if column.startswith("#")]
@@ -178,7 +187,8 @@ def _row_record(row: dict[str, str]) -> dict[str, object]:
     choices = row["choices"].split("|") if "choices" in row else singles
     # A table's "index" is as a rule the number of the row.
     return {
+        "answerKey": row.get("key"),
         "question": row.get("question"),
         "choices": choices,
-        "answer": row.get("answer") or row.get("key"),
+        "answer": row.get("answer"),
     }
