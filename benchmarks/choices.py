@@ -20,7 +20,6 @@ import hoptrail
 from hoptrail.choosing.examples import read_checked, score
 from hoptrail.choosing.results import ChoiceScores
 from hoptrail.choosing.text_model import TextModel, text_model_name
-from hoptrail.folder import writing
 from hoptrail.formats.choices import ChoiceExample
 
 
@@ -98,12 +97,11 @@ def csqa_trained() -> None:
 
 
 def obqa() -> None:
-    from hoptrail.choosing.sentences import write_sentences
-
-    kb, test = copied("obqa"), questions("obqa/test.jsonl")
-    with writing(kb.path) as writer:
-        write_sentences(writer, [data.DATA / "obqa/openbook.txt"])
-    kb.refresh()
+    facts, book = data.DATA / "conceptnet/conceptnet-en.tsv.gz", data.DATA / "obqa/openbook.txt"
+    kb, test = (
+        hoptrail.build(facts, copied("obqa").path, sentences=book, train=False),
+        questions("obqa/test.jsonl"),
+    )
     report("obqa, text only", without_knowledge(), test)
     report("obqa, as installed", kb, test)
     kb.train(questions("obqa/train.jsonl*"), dev=questions("obqa/dev.jsonl"))

@@ -5,8 +5,6 @@ import string
 import pytest
 
 import hoptrail
-from hoptrail.choosing.sentences import write_sentences
-from hoptrail.folder import writing
 
 
 @pytest.fixture(autouse=True)
@@ -21,13 +19,9 @@ def make_kb(tmp_path_factory):
     def make(facts, sentences=()):
         folder = tmp_path_factory.mktemp("choosing")
         (folder / "facts.tsv").write_text("".join("\t".join(fact) + "\n" for fact in facts), "utf-8")
-        kb = hoptrail.build(folder / "facts.tsv", folder / "kb", train=False)
-        if sentences:
-            (folder / "book.txt").write_text("\n".join(sentences), "utf-8")
-            with writing(kb.path) as writer:
-                write_sentences(writer, [folder / "book.txt"])
-            kb.refresh()
-        return kb
+        (folder / "book.txt").write_text("\n".join(sentences), "utf-8")
+        books = [folder / "book.txt"] * bool(sentences)
+        return hoptrail.build(folder / "facts.tsv", folder / "kb", sentences=books, train=False)
 
     return make
 

@@ -19,6 +19,7 @@ FACTS = [
     ("Ada Byron", "salary", "52000"),
     ("Ada Byron", "joined", "2020-03-01"),
     ("Dev Patel", "not_allowed_in", "Falcon"),
+    ("Ada Byron", "carries", "3 kg"),
 ]
 
 
@@ -37,6 +38,7 @@ RESULTS = {
     "Whence Ada Byron?": answered(FACTS[4]),
     "Pay of Ada Byron?": answered(FACTS[5]),
     "Since when Ada Byron?": answered(FACTS[6]),
+    "Load of Ada Byron?": answered(FACTS[8]),
     "Who leads Falcon?": Result("", "unknown", cause="no_fact", reading="R"),
 }
 
@@ -77,6 +79,7 @@ def test_the_text_model_only_ranks_the_stated_choices(choose, opinion):
         ("How many are in Falcon?", ["3", "two"]),
         ("Whence Ada Byron?", ["New York", "from York"]),
         ("Pay of Ada Byron?", ["5,200", "$52,000"]),
+        ("Load of Ada Byron?", ["3 g", "3.0 kg"]),
         ("Since when Ada Byron?", ["3 January 2020", "March 1, 2020"]),
     ],
 )

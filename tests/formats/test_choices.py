@@ -65,7 +65,7 @@ def test_other_files_have_no_choices(tmp_path, text):
         ('{"question": "q", "choices": ["a", "b"]}', 'line 1: this question has no "answer"'),
         ('{"question": "q", "choices": ["x", "y"], "answer": 1}', 'the answer "1" is none of the choices'),
         ('{"question": "q", "choices": ["x", null], "answer": "x"}', "a list of texts"),
-        ("question,A,B,answer\n\nq, r,x,y,A", "line 3: there are too many columns"),
+        ("question,A,B,answer\n\nq, r,x,y,A", "line 3: found 5 columns"),
         ('question,A,B,answer\n"q,x,y,A', "line 2: a quoted cell"),
         ("question,A,B,answer\nq,x,,B", "none of the choices"),
         ("question,A,B,answer\n", "no questions"),

@@ -46,7 +46,8 @@ def find_concepts(names: Names, words: list[str], limit: int) -> list[Concept]:
                 if match == TYPO or (kind == NameKind.SURNAME and not may_be_surname):
                     continue
                 # The index ignores word breaks, but "a part" is not "apart".
-                if is_whole or len(split_words(index.spelling(name))) == end - first:
+                spelling = index.spelling(name)
+                if is_whole or spelling[0].isdigit() or len(split_words(spelling)) == end - first:
                     found.append((node, first, end, form is lemmas or match != EXACT or kind > NameKind.ID))
     exact = {(first, end) for _, first, end, is_inexact in found if not is_inexact}
     spans = {(first, end) for _, first, end, _ in found}

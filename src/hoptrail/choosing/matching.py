@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from hoptrail.choosing.case import Case
 from hoptrail.choosing.terms import lemma
+from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.kernels import TYPO
 from hoptrail.linking.names import Names
 from hoptrail.literals import parse_literal
@@ -50,20 +51,24 @@ def choices_of_value(value: float | bool, choices: Sequence[str]) -> list[int]:
 
 def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> dict[int, list[Answer]]:
     by_id = {answer.id: answer for answer in answers}
-    by_value: dict[object, Answer] = {}
-    if any(map(parse_literal, case.choices)) or any(_quantity(each) is not None for each in case.choices):
-        by_value = {
-            literal: answer
-            for answer in answers
-            if answer.id == answer.label and not answer.id.isalpha() and (literal := parse_literal(answer.id))
-        }
+    amounts = [_quantity(choice) for choice in case.choices]
+    by_amount: dict[float | None, tuple[str, Answer]] = {}
+    for answer in answers if any(amount is not None for amount in amounts) else ():
+        if (
+            answer.id == answer.label
+            and (literal := parse_literal(answer.id))
+            and literal.kind == NodeKind.NUMBER
+        ):
+            by_amount[literal.value] = literal.unit, answer
     found = {}
-    for place, choice in enumerate(case.choices):
+    for place, (choice, amount) in enumerate(zip(case.choices, amounts, strict=True)):
         named = [names.graph.identify(node)[0] for node in nodes_of_choice(names, case, place)]
-        matches = [by_id[identifier] for identifier in named if identifier in by_id]
-        literal = parse_literal(choice) or (not named and parse_literal(f"{_quantity(choice)}"))
-        if matches or literal in by_value:
-            found[place] = matches[:1] or [by_value[literal]]
+        if matches := [by_id[identifier] for identifier in named if identifier in by_id]:
+            found[place] = matches[:1]
+        elif amount in by_amount:
+            (unit, answer), offered = by_amount[amount], parse_literal(choice)
+            if not (unit and offered and offered.unit) or unit.rstrip("s") == offered.unit.rstrip("s"):
+                found[place] = [answer]
     return found
 
 

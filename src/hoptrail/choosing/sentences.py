@@ -29,7 +29,7 @@ def _key(term: str) -> int:
 
 
 def _rarity(holders: Array, sentences: int) -> Array:
-    return np.log(1 + (sentences - holders + 0.5) / (holders + 0.5))
+    return np.asarray(np.log(1 + (sentences - holders + 0.5) / (holders + 0.5)))
 
 
 def write_sentences(writer: Writer, paths: Sequence[Path]) -> None:
@@ -46,7 +46,7 @@ def write_sentences(writer: Writer, paths: Sequence[Path]) -> None:
     if not sources:
         return
     vocabulary: dict[str, int] = {}
-    rows = np.fromiter(
+    rows: Array = np.fromiter(
         (
             (vocabulary.setdefault(term, len(vocabulary)), number, count)
             for number, text in enumerate(sources)

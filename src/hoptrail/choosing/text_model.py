@@ -109,7 +109,8 @@ class TextModel:
         if first - second >= _CLEAR_LEAD:
             return logits
         # In a close call the model's liking for some letters matters, and the reverse order offsets it.
-        return (logits + self.logits(_prompt(opening, choices[::-1]))[: len(choices)][::-1]) / 2
+        reverse = self.logits(_prompt(opening, choices[::-1]))[: len(choices)][::-1]
+        return np.asarray((logits + reverse) / 2)
 
     def logits(self, prompt: str) -> Array:
         """Of each letter, as the first token of the reply."""

@@ -1,18 +1,19 @@
 """Questions with choices: JSON Lines, tables, and CommonsenseQA's and OpenBookQA's formats."""
 
-import csv
-import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from os import PathLike
 from pathlib import Path
 from string import ascii_lowercase
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from hoptrail.errors import HoptrailError
-from hoptrail.formats.text import json_records, json_text, read_text
+from hoptrail.formats.files import is_binary_table, read_sheets
+from hoptrail.formats.text import is_json_lines, json_records, json_text, read_text
+
+if TYPE_CHECKING:
+    from hoptrail.formats.sheet import Sheet
 
 _HEADINGS = {
     **dict.fromkeys(("question", "questions", "questionstem", "stem", "问题", "题目"), "question"),
@@ -22,8 +23,6 @@ _HEADINGS = {
     "index": "index",
 }
 _ONE_CHOICE = re.compile(r"(?:choice|option|answer|选项)([a-z]|\d+)|[a-z]")
-_DELIMITERS = "\t;,|"
-_LINES_ABOVE_HEADER = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,9 +40,10 @@ def has_choices(sources: Sequence[object]) -> bool:
     first = next(iter(sources), None)
     if isinstance(first, str | PathLike):
         try:
-            first = next(_records(Path(first)), (0, None))[1]
-        except HoptrailError as error:
-            return isinstance(error, _BadRow)
+            records, sheets = _opened(Path(first))
+            return "choices" in _fields(next(records, (0, None))[1]) or any(map(_header, sheets))
+        except HoptrailError:
+            return False
     return isinstance(first, ChoiceExample) or "choices" in _fields(first)
 
 
@@ -52,7 +52,7 @@ def read_choices(sources: Iterable[object], need_answers: bool = False) -> list[
     examples = []
     for number, source in enumerate(sources, 1):
         if isinstance(source, str | PathLike):
-            records = [(f"{source}, line {line}", record) for line, record in _records(Path(source))]
+            records = list(_records(Path(source)))
             if not records:
                 raise HoptrailError(f"{source}: there are no questions in this file.")
         else:
@@ -134,13 +134,30 @@ def _answer(fields: dict[str, Any], labels: list[str], choices: list[str], place
     )
 
 
-class _BadRow(HoptrailError):
-    """A fault under a header that has choices."""
+def _opened(path: Path) -> "tuple[Iterator[tuple[int, Any]], list[Sheet]]":
+    """JSON records, or else sheets."""
+    if is_binary_table(path):
+        return iter(()), read_sheets(path)
+    if is_json_lines(path, text := read_text(path)):
+        return json_records(path, text), []
+    from hoptrail.formats.delimited import delimited_sheet
+
+    return iter(()), [delimited_sheet(path, text, "\t;,")]
 
 
-def _records(path: Path) -> Iterator[tuple[int, object]]:
-    text = read_text(path)
-    return json_records(path, text) if text.lstrip().startswith("{") else _table_records(path, text)
+def _records(path: Path) -> Iterator[tuple[str, object]]:
+    records, sheets = _opened(path)
+    yield from ((f"{path}, line {number}", record) for number, record in records)
+    tables = [(sheet, header) for sheet in sheets if (header := _header(sheet))]
+    if sheets and not tables:
+        raise HoptrailError(
+            f'{path}: expected JSON Lines, or a table with the columns "question" and either "choices" '
+            '(with | between them) or "A", "B" and so on.'
+        )
+    for sheet, (place, columns) in tables:
+        for number, *cells in (sheet if place is None else sheet.under(place)).cells.iter_rows():
+            row = {column: cell for column, cell in zip(columns, cells, strict=False) if cell}
+            yield f"{sheet.origin}, line {number}", _row_record(row)
 
 
 def _column(name: str) -> str:
@@ -149,46 +166,26 @@ def _column(name: str) -> str:
     return _HEADINGS.get(name) or (f"#{single[1] or name}" if single else "")
 
 
-def _header(path: Path, text: str) -> tuple[int, str, list[str]]:
-    """Its line, the delimiter, and the columns."""
-    for number, line in enumerate(islice(io.StringIO(text[:50_000]), _LINES_ABOVE_HEADER), 1):
-        for delimiter in _DELIMITERS:
-            columns = [_column(_heading(cell)) for cell in line.split(delimiter)]
-            # "Answer 1" and "Answer 2" are choices only beside a column that says which is right.
-            are_answers = len(re.findall(r"(?i)answer[ _]*\d", line)) > 1 and "answer" not in columns
-            singles = [column for column in columns if column.startswith("#")]
-            if "question" in columns and ("choices" in columns or (len(singles) > 1 and not are_answers)):
-                return number, delimiter, columns
-    raise HoptrailError(
-        f'{path}: expected JSON Lines, or a table with the columns "question" and either "choices" '
-        '(with | between them) or "A", "B" and so on.'
-    )
-
-
-def _table_records(path: Path, text: str) -> Iterator[tuple[int, object]]:
-    above, delimiter, columns = _header(path, text)
-    lines = list(io.StringIO(text))
-    header = next(csv.reader(lines[above - 1 : above], delimiter=delimiter, skipinitialspace=True))
-    rows = csv.reader(lines[above:], delimiter=delimiter, skipinitialspace=True, strict=True)
-    number = above + 1
-    try:
-        for cells in rows:
-            if any(map(str.strip, cells[len(columns) :])):
-                raise _BadRow.at(path, number, "there are too many columns; is a cell missing its quotes?")
-            if any(map(str.strip, cells)) and cells != header:
-                yield number, _row_record(dict(zip(columns, map(str.strip, cells), strict=False)))
-            number = above + rows.line_num + 1
-    except csv.Error as error:
-        raise _BadRow.at(path, number, f"a quoted cell is not closed properly ({error}).") from None
+def _header(sheet: "Sheet") -> tuple[int | None, list[str]] | None:
+    """Its place among the rows, unless the format keeps it apart, and the columns."""
+    for place, cells in enumerate([sheet.header] if sheet.header else sheet.opening()):
+        names = [_heading(cell) for cell in cells]
+        columns = [_column(name) for name in names]
+        # "Answer 1" and "Answer 2" are choices only beside a column that says which is right.
+        are_answers = "answer1" in names and "answer" not in columns
+        singles = [column for column in columns if column.startswith("#")]
+        if "question" in columns and ("choices" in columns or (len(singles) > 1 and not are_answers)):
+            return None if sheet.header else place, columns
+    return None
 
 
 def _row_record(row: dict[str, str]) -> dict[str, object]:
-    singles = {column[1:]: cell for column, cell in row.items() if column.startswith("#") and cell}
-    choices = row["choices"].split("|") if "choices" in row else singles
-    # A table's "index" is as a rule the number of the row.
+    """Without "index", which in a table is as a rule the number of the row."""
+    singles = {column[1:]: cell for column, cell in row.items() if column.startswith("#")}
+    choices = re.split("[|\x1f]", row["choices"]) if "choices" in row else singles
     return {
-        "answerKey": row.get("key"),
         "question": row.get("question"),
         "choices": choices,
         "answer": row.get("answer"),
+        "answerKey": row.get("key"),
     }
