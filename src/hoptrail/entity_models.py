@@ -1,0 +1,106 @@
+"""Writing and opening the models that have weights for each entity, and so hold for one set of facts."""
+
+import shutil
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import orjson
+
+from hoptrail.errors import HoptrailError
+from hoptrail.folder import Manifest, Writer, damaged, part_folder
+from hoptrail.graph.graph import Graph
+from hoptrail.inference.vectors import embeddings_name
+from hoptrail.linking.names import Names
+from hoptrail.training.entity_settings import (
+    MOST_NODES_UNSAMPLED,
+    SAMPLED_EPOCHS,
+    EmbeddingSettings,
+    GcnSettings,
+    QuestionSettings,
+)
+from hoptrail.training.settings import Choice
+
+if TYPE_CHECKING:
+    from hoptrail.formats.questions import Example
+    from hoptrail.models.answering import EntityAnswerer
+
+_SETTINGS = {"question-gcn": GcnSettings, "embedkgqa": QuestionSettings}
+
+
+def write_model(
+    writer: Writer, name: str, examples: "Sequence[Example]", dev: "Sequence[Example]", choice: Choice
+) -> None:
+    """Train the model `name`, and the embeddings that it needs unless the KB has them."""
+    if choice.encoder:
+        raise HoptrailError(f"{name} uses no pretrained encoder, so --encoder does not apply to it.")
+    graph = Graph(writer.manifest.segment_folders(writer.root))
+    if not graph.fact_count:
+        raise HoptrailError("This KB has no facts to learn from.")
+    if name not in _SETTINGS:
+        _write_embeddings(writer, graph, choice)
+        return
+    choice = _over_earlier(writer, name, choice)
+    settings, seed = _SETTINGS[name].parse(choice.settings), (choice.seed or 0) % 2**32
+    if not any(example.answers for example in examples):
+        raise HoptrailError(f"{name} learns from questions with answers; give `train` a file of them.")
+    from hoptrail.training.entity_questions import Teacher
+
+    teacher = Teacher(Names(graph), examples, dev, settings, seed)  # faults show before the long part
+    shape = {"score": settings.score, "dimensions": settings.dimensions}
+    embeddings = _write_embeddings(writer, graph, Choice(None, None, dict(shape)))
+    folder = writer.new_part("model")
+    shutil.copyfile(embeddings / "nodes.npy", folder / "nodes.npy")  # they may be trained anew without it
+    _register(writer, name, folder, choice, {"seed": seed, **teacher.teach(folder)})
+
+
+def open_model(root: Path, manifest: Manifest, name: str, names: Names) -> "EntityAnswerer":
+    remedy = f"run `hoptrail train` on it with --model {name} and example questions."
+    if not (card := _card(root, manifest, name)):
+        raise HoptrailError(f"{root.name} has no {name} model; {remedy}")
+    if card["segments"] != manifest.segments:
+        raise HoptrailError(f"The facts of {root.name} have changed since {name} learned them; {remedy}")
+    from safetensors import SafetensorError
+
+    from hoptrail.models.answering import EntityAnswerer
+
+    try:
+        settings = _SETTINGS[name](**card["settings"])
+        return EntityAnswerer(part_folder(root, manifest.models[name]), settings, names, manifest.files)
+    except (OSError, ValueError, EOFError, TypeError, RuntimeError, SafetensorError) as error:
+        raise damaged(root, str(error).partition("\n")[0]) from None
+
+
+def _write_embeddings(writer: Writer, graph: Graph, choice: Choice) -> Path:
+    """The folder of the chosen embeddings, which are trained only if the KB lacks them."""
+    name = embeddings_name(EmbeddingSettings.parse(choice.settings).score)
+    choice = _over_earlier(writer, name, choice)
+    defaults = {"epochs": SAMPLED_EPOCHS} if graph.node_count > MOST_NODES_UNSAMPLED else {}
+    settings, seed = EmbeddingSettings.parse(defaults | choice.settings), (choice.seed or 0) % 2**32
+    recipe = {"seed": seed, "settings": asdict(settings), "segments": writer.manifest.segments}
+    card = _card(writer.root, writer.manifest, name)
+    if any(card.get(key) != value for key, value in recipe.items()):
+        from hoptrail.training.embeddings import teach_embeddings
+
+        folder = writer.new_part("model")
+        card = {"examples": 0, **recipe, **teach_embeddings(graph, settings, seed, folder)}
+        _register(writer, name, folder, choice, card)
+    return part_folder(writer.root, writer.manifest.models[name])
+
+
+def _card(root: Path, manifest: Manifest, name: str) -> dict[str, Any]:
+    part = manifest.models.get(name)
+    return orjson.loads((part_folder(root, part) / "model.json").read_bytes()) if part else {}
+
+
+def _over_earlier(writer: Writer, name: str, choice: Choice) -> Choice:
+    card = _card(writer.root, writer.manifest, name)
+    return choice.over(Choice(**card["choice"])) if card else choice
+
+
+def _register(writer: Writer, name: str, folder: Path, choice: Choice, card: dict[str, Any]) -> None:
+    given = {setting: str(value) for setting, value in choice.settings.items()}
+    card |= {"choice": Choice(None, card["seed"], dict(given)), "segments": writer.manifest.segments}
+    (folder / "model.json").write_bytes(orjson.dumps(card))
+    writer.manifest.models[name] = folder.name

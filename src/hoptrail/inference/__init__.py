@@ -1,0 +1,1 @@
+"""Likely answers that the graph does not state."""
