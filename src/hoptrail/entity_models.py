@@ -13,7 +13,7 @@ from hoptrail.folder import Manifest, Writer, damaged, part_folder
 from hoptrail.graph.graph import Graph
 from hoptrail.inference.vectors import embeddings_name
 from hoptrail.linking.names import Names
-from hoptrail.training.entity_settings import (
+from hoptrail.models.settings import (
     MOST_NODES_UNSAMPLED,
     SAMPLED_EPOCHS,
     EmbeddingSettings,
@@ -23,8 +23,8 @@ from hoptrail.training.entity_settings import (
 from hoptrail.training.settings import Choice
 
 if TYPE_CHECKING:
+    from hoptrail.entity_answerer import EntityAnswerer
     from hoptrail.formats.questions import Example
-    from hoptrail.models.answering import EntityAnswerer
 
 _SETTINGS = {"question-gcn": GcnSettings, "embedkgqa": QuestionSettings}
 
@@ -63,7 +63,7 @@ def open_model(root: Path, manifest: Manifest, name: str, names: Names) -> "Enti
         raise HoptrailError(f"The facts of {root.name} have changed since {name} learned them; {remedy}")
     from safetensors import SafetensorError
 
-    from hoptrail.models.answering import EntityAnswerer
+    from hoptrail.entity_answerer import EntityAnswerer
 
     try:
         settings = _SETTINGS[name](**card["settings"])

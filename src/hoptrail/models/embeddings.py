@@ -54,7 +54,9 @@ class Embeddings(nn.Module):
             # The gradient is written out, since autograd would pass over this large matrix five times more.
             slopes = scores.softmax(dim=1).mul_(as_query[:, None])
             slopes.index_put_((batch.rows, batch.columns), torch.tensor(-1.0), accumulate=True)
-            penalised = [(heads, as_query), (tails, as_tail), (steps, as_query)][: 2 + (self.score != "rotate")]
+            penalised = [(heads, as_query), (tails, as_tail), (steps, as_query)][
+                : 2 + (self.score != "rotate")
+            ]
             terms = [(each, each.abs().mul_(each).mul_(3 * n3 * uses[:, None])) for each, uses in penalised]
         return sum(_WithSlope.apply(*term) for term in [(scores, slopes), *terms])  # type: ignore[no-any-return]
 

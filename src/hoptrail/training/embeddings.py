@@ -13,8 +13,8 @@ from hoptrail.evaluation.link_prediction import filtered_ranks, link_scores
 from hoptrail.graph.graph import Graph
 from hoptrail.inference.vectors import Vectors, calibrate
 from hoptrail.models.embeddings import Embeddings, LinkBatch
+from hoptrail.models.settings import MOST_NODES_UNSAMPLED, EmbeddingSettings
 from hoptrail.retrieval.links import links_of, query_keys
-from hoptrail.training.entity_settings import MOST_NODES_UNSAMPLED, EmbeddingSettings
 from hoptrail.training.loop import fit, seeded, shuffled
 
 _TAILS_OF_A_QUERY = 16
@@ -26,7 +26,7 @@ _FINISHING_SHARE = 0.2
 
 
 def teach_embeddings(graph: Graph, settings: EmbeddingSettings, seed: int, folder: Path) -> dict[str, Any]:
-    """Write vectors into `folder`, and give their scores and calibration on facts that they had not yet met."""
+    """Write vectors into `folder`, and give their scores and calibration on held-out facts."""
     links, facts = links_of(graph)
     numbers = np.random.default_rng(seed).permutation(np.unique(facts))
     is_held = np.isin(facts, numbers[: min(_MOST_HELD_OUT, int(_HELD_OUT_SHARE * len(numbers)))])
@@ -37,7 +37,9 @@ def teach_embeddings(graph: Graph, settings: EmbeddingSettings, seed: int, folde
     if len(held):
         card["scores"] = link_scores(filtered_ranks(trainer.vectors, held, links))
     # The held-out facts are repeated, so that each is met about as often as the others have been.
-    trainer.learn(np.concatenate([rest, *[held] * round(1 / _FINISHING_SHARE)]), settings.epochs * _FINISHING_SHARE)
+    trainer.learn(
+        np.concatenate([rest, *[held] * round(1 / _FINISHING_SHARE)]), settings.epochs * _FINISHING_SHARE
+    )
     trainer.vectors.save(folder)
     return card
 
@@ -95,7 +97,14 @@ class EmbeddingTrainer:
             drawn = np.concatenate([links[chosen, 2], self._chance.integers(nodes, size=_UNIFORM_NEGATIVES)])
             candidates, columns = np.unique(drawn, return_inverse=True)
             rows = np.arange(len(chosen))
-            arrays = (links[chosen, 0], links[chosen, 1], candidates, log_chances[candidates], rows, columns[rows])
+            arrays = (
+                links[chosen, 0],
+                links[chosen, 1],
+                candidates,
+                log_chances[candidates],
+                rows,
+                columns[rows],
+            )
             yield LinkBatch(*map(torch.from_numpy, arrays))
 
 

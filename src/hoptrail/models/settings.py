@@ -5,6 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Self
 
 from hoptrail.errors import HoptrailError
+from hoptrail.graph.kernels import MAX_STEPS
 from hoptrail.models.score_functions import SCORE_FUNCTIONS
 
 _SWITCH = {"true": True, "on": True, "yes": True, "false": False, "off": False, "no": False}
@@ -23,11 +24,12 @@ _RANGES = {
     "dropout": (0, 0.9),
     "encoder_layers": (1, 12),
     "patience": (1, 10_000),
-    "hops": (0, 2),
+    "hops": (0, MAX_STEPS),
     "cap": (1, 10_000),
     "training_cap": (1, 10_000),
 }
 ATTENTION_HEADS = 4
+GCN_HOPS = 2
 MOST_NODES_UNSAMPLED = 4000
 SAMPLED_EPOCHS = 8
 
@@ -70,18 +72,22 @@ class QuestionSettings(_Shared):
     encoder_layers: int = 1
     patience: int = 5
     """Epochs without a better score on the dev questions, after which training stops."""
+    hops: int = 0
+    """The longest chain of evidence, and the GCN's number of layers; 0 for what the examples need."""
 
 
 @dataclass(frozen=True, slots=True)
 class GcnSettings(QuestionSettings):
-    hops: int = 0
-    """The subgraph's reach and the number of layers; 0 for what the examples need."""
     pooling: str = "mean"
     question_attention: bool = True
     entity_attention: bool = True
     cap: int = 100
     """Nodes kept for each kind of path from a query entity."""
     training_cap: int = 3
+
+    def __post_init__(self) -> None:
+        if self.hops > GCN_HOPS:
+            raise HoptrailError(f"hops must be {GCN_HOPS} at most for question-gcn, not {self.hops}.")
 
 
 def _parsed(name: str, text: str, kind: type) -> Any:
