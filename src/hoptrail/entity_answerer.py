@@ -31,7 +31,7 @@ class EntityAnswerer:
         cases = [self.link(text) for text in texts]
         predictions = self.model.network.predict([case[1] for case in cases if not isinstance(case, Result)])
         return [
-            case if isinstance(case, Result) else self._report(text, *case, next(predictions), top)
+            case if isinstance(case, Result) else self.report(text, *case, next(predictions), top)
             for text, case in zip(texts, cases, strict=True)
         ]
 
@@ -53,7 +53,7 @@ class EntityAnswerer:
             return Result(text, "unknown", reason, "unsure")
         return hypothesis, query
 
-    def _report(self, text: str, hypothesis: Hypothesis, query: Query, found: Prediction, top: int) -> Result:
+    def report(self, text: str, hypothesis: Hypothesis, query: Query, found: Prediction, top: int) -> Result:
         is_likely = found.total and found.chances[0] >= _LEAST_CHANCE
         shown = min(found.total, top or found.total) if is_likely else 0
         nodes = found.nodes[: min(found.total, max(shown, _ANSWERS_CHECKED)) if is_likely else 0].tolist()

@@ -27,6 +27,7 @@ _LEAST_CHANCE_BESIDE_STATED = 0.1
 _MOST_CHANCE = 0.99
 _LEAST_COMPANY = 0.02
 _PATHS_REMEMBERED = 256
+_MOST_REACHED = 32
 _GAPS_FILLED = 8
 _CHECKED_BACKWARDS = 30
 _PRECEDENTS = 2
@@ -111,25 +112,32 @@ class Inferrer:
         if self._proposer is None:
             return {}
         *steps, last = branch.steps
-        before = follow(self._graph, Branch(branch.start, tuple(steps), False))
-        gaps = []
-        for place in before.ranking(4 * _GAPS_FILLED):
-            offered = offered_steps(self._graph.adjacency, before.nodes.item(place))
-            if len(offered) and last not in offered and self._may_have(before.nodes.item(place), last):
-                gaps.append(place)
-        if not (gaps := gaps[:_GAPS_FILLED]):
+        reached: dict[int, Callable[[], list[CitedFact]]] = {branch.start: list}
+        if steps:
+            before = follow(self._graph, Branch(branch.start, tuple(steps), False))
+            reached = {
+                before.nodes.item(at): partial(before.evidence, at) for at in before.ranking(_MOST_REACHED)
+            }
+        if not (gaps := [node for node in reached if self._is_gap(node, last)][:_GAPS_FILLED]):
             return {}
         proposed: dict[int, _Guess] = {}
-        for place, tails, chances in zip(gaps, *self._proposer.tails(before.nodes[gaps], last), strict=True):
+        for head, tails, chances in zip(gaps, *self._proposer.tails(np.array(gaps), last), strict=True):
             for tail, chance in zip(tails.tolist(), (_EMBEDDINGS_WEIGHT * chances).tolist(), strict=True):
                 is_better = tail not in proposed or chance > proposed[tail].chance
                 if is_better and last ^ 1 in offered_steps(self._graph.adjacency, tail):
-                    proposed[tail] = _Guess(chance, partial(self._joining, before, place, last, tail))
+                    proposed[tail] = _Guess(chance, partial(self._joining, reached[head], head, last, tail))
         return proposed
 
-    def _joining(self, before: Outcome, place: int, step: int, tail: int) -> list[CitedFact]:
+    def _is_gap(self, node: int, step: int) -> bool:
+        """A node with no facts at all is none, since its embedding has learned nothing."""
+        offered = offered_steps(self._graph.adjacency, node)
+        return len(offered) > 0 and step not in offered and self._may_have(node, step)
+
+    def _joining(
+        self, chain: Callable[[], list[CitedFact]], head: int, step: int, tail: int
+    ) -> list[CitedFact]:
         """The chain to a gap, a shortest one from there to `tail`, and a fact with `tail` in that role."""
-        head, facts = before.nodes.item(place), before.evidence(place)
+        facts = chain()
         found = connecting_steps(self._graph.adjacency, head, tail, _HUB_SAMPLE).tolist()
         for steps in sorted(
             (tuple(step for step in each if step >= 0) for each in found), key=lambda own: (len(own), own)

@@ -1,7 +1,7 @@
 """Which words of the example questions are names, learned from the examples alone.
 
-At first, frequent words are taken for ordinary ones and runs of rare ones for names. Each example then
-takes the linker's hypothesis whose entities best reach its answers, and the phrasing is fitted to those.
+At first, names are taken to be the runs of rare words, and those that name a neighbour of an answer. Each
+example then takes the hypothesis whose entities best reach its answers, and the phrasing is fitted to those.
 """
 
 from collections import Counter
@@ -13,6 +13,7 @@ from typing import NamedTuple
 from hoptrail.formats.questions import Example
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import MAX_STEPS, TARGET, connecting_steps, edges_of
+from hoptrail.linking.kernels import EXACT
 from hoptrail.linking.linker import Linker
 from hoptrail.linking.names import Names
 from hoptrail.linking.phrasing import Phrasing
@@ -26,6 +27,7 @@ OUT_OF_REACH = MAX_STEPS + 1
 _FREQUENT = 0.005
 _ROUNDS = 2
 _ANSWERS_TRIED = 3
+_NAMESAKES_TRIED = 8
 _NEIGHBOURS = 1000
 _HUB_SAMPLE = 30
 _GAIN_AT = {1: 6.0, 2: 2.0, 3: -4.0, OUT_OF_REACH: -20.0}
@@ -46,8 +48,8 @@ def answer_nodes(names: Names, example: Example) -> list[int]:
 def link_examples(names: Names, examples: Sequence[Example]) -> tuple[Phrasing, list[Linked]]:
     """Examples that name nothing in the graph, or have no answer in it, are left out."""
     cases = [(Question(each.question), nodes) for each in examples if (nodes := answer_nodes(names, each))]
-    phrasing = Phrasing.fit(_first_wordings([question for question, _ in cases]), {})
     distances, linked = _Distances(names.graph), []
+    phrasing = Phrasing.fit(_first_wordings(names, cases, distances), {})
     for _ in range(_ROUNDS):
         linker = Linker(names, phrasing, ())
         linked = [
@@ -59,17 +61,20 @@ def link_examples(names: Names, examples: Sequence[Example]) -> tuple[Phrasing, 
     return phrasing, linked
 
 
-def _first_wordings(questions: Sequence[Question]) -> list[Wording]:
-    counts = Counter(word for question in questions for word in set(question.words))
-    least = max(3, _FREQUENT * len(questions))
-    return [
-        tuple(
-            word
-            for is_rare, run in groupby(question.words, lambda word: counts[word] < least)
-            for word in ([MENTION] if is_rare else run)
-        )
-        for question in questions
-    ]
+def _first_wordings(
+    names: Names, cases: list[tuple[Question, list[int]]], distances: "_Distances"
+) -> list[Wording]:
+    counts = Counter(word for question, _ in cases for word in set(question.words))
+    least = max(3, _FREQUENT * len(cases))
+    wordings = []
+    for question, answers in cases:
+        words = [MENTION if counts[word] < least else word for word in question.words]
+        for (first, end), matches in names.matches(question.words).items():
+            nodes = [index.target(name)[0] for index, name, match in matches if match == EXACT]
+            if any(distances.are_neighbours(node, answers[0]) for node in nodes[:_NAMESAKES_TRIED]):
+                words[first:end] = [MENTION] * (end - first)
+        wordings.append(tuple(word for word, _ in groupby(words)))
+    return wordings
 
 
 class _Distances:
@@ -81,13 +86,15 @@ class _Distances:
     def _find_neighbours(self, node: int) -> set[int]:
         return set(edges_of(self._adjacency, node, _NEIGHBOURS)[:, TARGET].tolist())
 
+    def are_neighbours(self, one: int, other: int) -> bool:
+        return one in self._neighbours(other) or other in self._neighbours(one)
+
     def _between(self, start: int, goal: int) -> int:
         if start == goal:
             return OUT_OF_REACH
-        ours, theirs = self._neighbours(start), self._neighbours(goal)
-        if goal in ours or start in theirs:
+        if self.are_neighbours(start, goal):
             return 1
-        if not ours.isdisjoint(theirs):
+        if not self._neighbours(start).isdisjoint(self._neighbours(goal)):
             return 2
         return 3 if len(connecting_steps(self._adjacency, start, goal, _HUB_SAMPLE)) else OUT_OF_REACH
 
