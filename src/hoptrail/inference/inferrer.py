@@ -32,7 +32,6 @@ _GAPS_FILLED = 8
 _CHECKED_BACKWARDS = 30
 _PRECEDENTS = 2
 _HUB_SAMPLE = 50
-_EMBEDDINGS_WEIGHT = 1.0
 
 
 class _Guess(NamedTuple):
@@ -122,7 +121,7 @@ class Inferrer:
             return {}
         proposed: dict[int, _Guess] = {}
         for head, tails, chances in zip(gaps, *self._proposer.tails(np.array(gaps), last), strict=True):
-            for tail, chance in zip(tails.tolist(), (_EMBEDDINGS_WEIGHT * chances).tolist(), strict=True):
+            for tail, chance in zip(tails.tolist(), chances.tolist(), strict=True):
                 is_better = tail not in proposed or chance > proposed[tail].chance
                 if is_better and last ^ 1 in offered_steps(self._graph.adjacency, tail):
                     proposed[tail] = _Guess(chance, partial(self._joining, reached[head], head, last, tail))
@@ -142,9 +141,8 @@ class Inferrer:
         for steps in sorted(
             (tuple(step for step in each if step >= 0) for each in found), key=lambda own: (len(own), own)
         ):
-            outcome = follow(self._graph, Branch(head, steps, False))
-            if len(places := np.flatnonzero(outcome.nodes == tail)):
-                facts += outcome.evidence(places.item(0))
+            if joining := _chain(follow(self._graph, Branch(head, steps, False)), tail):
+                facts += joining
                 break
         return facts + follow(self._graph, Branch(tail, (step ^ 1,))).evidence(0)
 
@@ -162,12 +160,18 @@ class Inferrer:
 
 
 def _suggesting(agreement: Agreement, found: Candidates, row: int) -> list[CitedFact]:
-    """The chain of the path that speaks most for a candidate, or else other starts with that answer."""
-    node, features = found.nodes[row], found.features[row, :-2].reshape(-1, 2)
+    """The chain of the path that speaks most for a candidate, or else facts that show it is common."""
+    node, features = found.nodes.item(row), found.features[row, :-2].reshape(-1, 2)
     gains = (features * agreement.weights[:-3].reshape(-1, 2)).sum(axis=1)
     reaching = np.flatnonzero(features[:, 0])
     if len(reaching) and (gains[reaching].max() > 0 or not agreement.counts[node]):
-        outcomes = [found.outcomes[reaching[gains[reaching].argmax()]]]
-    else:
-        outcomes = list(islice((case for case in agreement.cases if node in case.nodes), _PRECEDENTS))
-    return [fact for each in outcomes for fact in each.evidence(int((each.nodes == node).argmax()))]
+        return _chain(found.outcomes[reaching[gains[reaching].argmax()]], node)
+    precedents = islice((case for case in agreement.cases if node in case.nodes), _PRECEDENTS)
+    return [_chain(case, node)[-1] for case in precedents]
+
+
+def _chain(outcome: Outcome, node: int) -> list[CitedFact]:
+    """Empty if `node` is not among the outcome's."""
+    return [
+        fact for place in np.flatnonzero(outcome.nodes == node).tolist() for fact in outcome.evidence(place)
+    ]

@@ -68,7 +68,7 @@ class Teacher:
         problem = "no name in the question, or no answer, is in the graph"
         if isinstance(settings, GcnSettings):
             self._keep_those_within_reach(settings)
-            problem = f"no answer is within {settings.hops} step{'s' * (settings.hops > 1)} of a name in the question"
+            problem = f"no answer is in the {settings.hops}-hop subgraph of a name in the question"
         if not self._linked:
             raise HoptrailError(f"There is nothing to learn from: in every example, {problem}.")
         if unused := len(examples) - len(self._linked):
