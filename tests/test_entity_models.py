@@ -6,7 +6,12 @@ import pytest
 
 import hoptrail
 from hoptrail import HoptrailError
+from hoptrail.evaluation.link_prediction import filtered_ranks
 from hoptrail.folder import part_folder, read_manifest
+from hoptrail.inference.vectors import Vectors
+from hoptrail.models.settings import EmbeddingSettings
+from hoptrail.retrieval.links import links_of
+from hoptrail.snapshot import load
 from hoptrail.training import embeddings
 
 PEOPLE = [
@@ -117,11 +122,6 @@ def test_embeddings_are_trained_once_for_each_score_function(copy):
 
 @pytest.mark.parametrize("most_unsampled", [0, 4000])
 def test_embeddings_learn_every_fact_and_a_seed_repeats_them(tmp_path, monkeypatch, most_unsampled):
-    from hoptrail.evaluation.link_prediction import filtered_ranks
-    from hoptrail.inference.vectors import Vectors
-    from hoptrail.models.settings import EmbeddingSettings
-    from hoptrail.retrieval.links import links_of
-
     monkeypatch.setattr(embeddings, "MOST_NODES_UNSAMPLED", most_unsampled)
     graph, found = built(tmp_path).names.graph, []
     for folder in (tmp_path, tmp_path / "kb"):
@@ -164,3 +164,19 @@ def test_bad_training_input_changes_nothing(copy, options, message):
     with pytest.raises(HoptrailError, match=message):
         copy.train(**{"questions": examples(range(2)), "model": "question-gcn"} | options)
     assert read_manifest(copy.path) == before
+
+
+def test_removed_facts_are_not_learned_and_their_entities_are_no_answers(copy):
+    copy.update(remove=[fact for fact in FACTS if "Quito" in fact], add=[("Osprey", "based_in", "Riga")])
+    graph = copy.names.graph
+    links, _ = links_of(graph)
+    stated = {
+        (graph.identify(head)[0], graph.schema.relations[step >> 1].id, graph.identify(tail)[0])
+        for head, step, tail in links[links[:, 1] % 2 == 0].tolist()
+    }
+    assert stated == {fact for fact in FACTS if "Quito" not in fact} | {("Osprey", "based_in", "Riga")}
+    copy.train(examples(range(4)), model="embedkgqa", settings={"epochs": 1})
+    answerer = load(copy.path).entity_model("embedkgqa")
+    (found,) = answerer.model.network.predict([answerer.link("name the home town of Osprey")[1]])
+    ranked = {graph.identify(node)[0] for node in found.nodes.tolist()}
+    assert {"Riga", "Quito", "Osprey"} & ranked == {"Riga"}

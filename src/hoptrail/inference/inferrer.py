@@ -31,6 +31,7 @@ _MOST_REACHED = 32
 _GAPS_FILLED = 8
 _CHECKED_BACKWARDS = 30
 _PRECEDENTS = 2
+_NEARLY_AS_STRONG = 0.4
 _HUB_SAMPLE = 50
 
 
@@ -74,9 +75,8 @@ class Inferrer:
                 facts: list[CitedFact] = []
                 for outcome, known, likely in zip(stated, places, guessed, strict=True):
                     facts += outcome.evidence(known[node]) if node in known else likely[node].facts()
-                findings.append(
-                    Finding(node, min(chances[node], _MOST_CHANCE), True, list(dict.fromkeys(facts)))
-                )
+                distinct = list({fact[:3]: fact for fact in facts}.values())
+                findings.append(Finding(node, min(chances[node], _MOST_CHANCE), True, distinct))
             return findings
 
     def _guess(self, branch: Branch, stated: Outcome) -> dict[int, _Guess]:
@@ -160,12 +160,16 @@ class Inferrer:
 
 
 def _suggesting(agreement: Agreement, found: Candidates, row: int) -> list[CitedFact]:
-    """The chain of the path that speaks most for a candidate, or else facts that show it is common."""
+    """The shortest chain that speaks strongly for a candidate, or else facts that show it is common."""
     node, features = found.nodes.item(row), found.features[row, :-2].reshape(-1, 2)
     gains = (features * agreement.weights[:-3].reshape(-1, 2)).sum(axis=1)
     reaching = np.flatnonzero(features[:, 0])
     if len(reaching) and (gains[reaching].max() > 0 or not agreement.counts[node]):
-        return _chain(found.outcomes[reaching[gains[reaching].argmax()]], node)
+        best = gains[reaching].max()
+        strong = reaching[gains[reaching] >= min(best, _NEARLY_AS_STRONG * best)]
+        return _chain(
+            found.outcomes[min(strong, key=lambda at: (len(agreement.others[at]), -gains[at]))], node
+        )
     precedents = islice((case for case in agreement.cases if node in case.nodes), _PRECEDENTS)
     return [_chain(case, node)[-1] for case in precedents]
 

@@ -58,7 +58,8 @@ class Embeddings(nn.Module):
                 : 2 + (self.score != "rotate")
             ]
             terms = [(each, each.abs().mul_(each).mul_(3 * n3 * uses[:, None])) for each, uses in penalised]
-        return sum(_WithSlope.apply(*term) for term in [(scores, slopes), *terms])  # type: ignore[no-any-return]
+        parts = [_WithSlope.apply(*term) for term in [(scores, slopes), *terms]]  # type: ignore[no-untyped-call]
+        return torch.stack(parts).sum()
 
 
 class _WithSlope(torch.autograd.Function):

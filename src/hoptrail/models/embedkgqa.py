@@ -33,6 +33,7 @@ class EmbedKgqa(nn.Module):
         self._graph, self._settings, self._table = graph, settings, np.array(table)
         self._tails = torch.from_numpy(self._table)
         self._bias = tail_bias(settings.score, self._tails)
+        self._bias[list(graph.retired)] = -1e9
         self.encoder = QuestionEncoder(words, settings.dimensions, settings.encoder_layers, settings.dropout)
         self.relation = nn.Linear(settings.dimensions, settings.dimensions)
         self.log_sharpness = nn.Parameter(torch.zeros(()))  # a rotation has no scale of its own
@@ -61,7 +62,7 @@ class EmbedKgqa(nn.Module):
                 total = int(np.count_nonzero(shares >= _SHARE_OF_THE_BEST * shares[0]))
                 # Right answers split the probability between them, so together they show the confidence.
                 chances = shares / shares[0] * shares[:total].sum()
-                is_other = ~np.isin(nodes, each.entities)
+                is_other = shares > 0  # not so for a query entity, or one whose facts were all removed
                 finder = _ChainFinder(self._graph, each.starts, nodes[:total], self._settings.hops)
                 yield Prediction(
                     nodes[is_other], chances[is_other], int(is_other[:total].sum()), finder.chains
