@@ -14,7 +14,7 @@ import orjson
 
 from hoptrail.errors import HoptrailError
 
-_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 # Numbers stay as typed, since they may be ids: 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
