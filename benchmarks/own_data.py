@@ -119,7 +119,7 @@ def updates(scratch: Path, options: argparse.Namespace) -> None:
     late = statistics.median(by_command() for _ in range(5))
     first, last = statistics.median(times[:10]), statistics.median(times[-10:])
     print(
-        f"kb.add of 100 facts: {first:.2f} s at first, {last:.2f} s after {rounds:,}, {max(times):.2f} s at worst"
+        f"kb.add of 100: {first:.2f} s at first, {last:.2f} s after {rounds:,}, {max(times):.2f} s at worst"
     )
     print(f"hoptrail update, start-up included: {early:.2f} s at first, {late:.2f} s after {rounds:,}")
     medians = [

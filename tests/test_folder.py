@@ -1,11 +1,14 @@
 import json
+import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
+import numpy as np
 import pytest
 
 import hoptrail
-from hoptrail import HoptrailError
+from hoptrail import HoptrailError, folder
 from hoptrail.folder import writing
 
 
@@ -14,10 +17,8 @@ def kb(tmp_path, staff_file):
     return hoptrail.build(staff_file, tmp_path / "kb", train=False)
 
 
-def contents(folder):
-    return {
-        path: path.read_bytes() for path in folder.rglob("*") if path.is_file() and path.suffix != ".lock"
-    }
+def contents(root):
+    return {path: path.read_bytes() for path in root.rglob("*") if path.is_file() and path.suffix != ".lock"}
 
 
 def test_bad_input_leaves_the_old_kb_and_makes_no_new_one(tmp_path, kb):
@@ -38,7 +39,14 @@ def test_another_folder_is_never_overwritten(tmp_path, staff_file):
     assert contents(tmp_path) == {tmp_path / "thesis.txt": b"years of work"}
 
 
-def test_a_second_writer_is_turned_away(kb, staff_file):
+def test_writers_take_turns(kb):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda number: hoptrail.open(kb.path).add((f"new {number}", "age", 20)), range(4)))
+    assert hoptrail.open(kb.path).info()["facts"] == kb.info()["facts"] + 4
+
+
+def test_a_second_writer_is_turned_away_in_the_end(kb, staff_file, monkeypatch):
+    monkeypatch.setattr(folder, "_SECONDS_TO_WAIT", 0.05)
     with writing(kb.path), pytest.raises(HoptrailError, match="another process"):
         hoptrail.build(staff_file, kb.path, train=False)
 
@@ -70,4 +78,38 @@ def test_a_manifest_that_cannot_be_used(kb, change, message):
     manifest = kb.path / "hoptrail.json"
     manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
     with pytest.raises(HoptrailError, match=message):
+        hoptrail.open(kb.path)
+
+
+@pytest.mark.parametrize("limit", [0, 100, 150, 400, 1000, 2000])
+def test_a_full_disk_leaves_the_old_kb(kb, limit):
+    resource = pytest.importorskip("resource")
+    before, usual = contents(kb.path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    many = [(f"person {number}", "works_in", "Heron") for number in range(100)]
+    for write in (lambda: kb.add(many), lambda: hoptrail.build(many, kb.path, train=False)):
+        with pytest.raises(HoptrailError, match="could not be written"):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (limit, usual[1]))
+            try:
+                write()
+            finally:
+                resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+        assert contents(kb.path) == before
+
+
+@pytest.mark.parametrize("name", ["hoptrail.json.new", "hoptrail.lock", "parts", "parts/model-0"])
+def test_a_link_in_someone_elses_kb_is_not_followed(tmp_path, kb, name):
+    private = tmp_path / "private"
+    shutil.copytree(kb.path / "parts", private)
+    (private / "thesis.txt").write_text("years of work")
+    before, link = contents(private), kb.path / name
+    shutil.rmtree(link) if link.is_dir() else link.unlink(missing_ok=True)
+    link.symlink_to(private if "parts" in name else private / "thesis.txt")
+    with pytest.raises(HoptrailError, match="symbolic link"):
+        kb.add(("a", "r", "b"))
+    assert contents(private) == before
+
+
+def test_a_pickled_array_is_not_loaded(kb):
+    np.save(next(kb.path.glob("parts/*/kinds.npy")), np.array([print], object), allow_pickle=True)
+    with pytest.raises(HoptrailError, match="damaged"):
         hoptrail.open(kb.path)

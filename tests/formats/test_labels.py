@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 from hoptrail import HoptrailError
@@ -23,3 +24,10 @@ def test_an_id_without_a_name_is_an_error(tmp_path):
     (tmp_path / "l.tsv").write_text("a\tAda\nb\n")
     with pytest.raises(HoptrailError, match="line 2"):
         read_labels([tmp_path / "l.tsv"])
+
+
+def test_labels_in_a_workbook_a_frame_and_a_dict(tmp_path):
+    frame = pl.DataFrame({"Aliases": ["JB; Jim"], "ID": [7.0], "Name": ["Bond"]})
+    frame.write_excel(tmp_path / "l.xlsx")
+    for source in (tmp_path / "l.xlsx", frame, {7: ["Bond", "JB", "Jim"]}):
+        assert read_labels(source) == {"7": ["Bond", "JB", "Jim"]}

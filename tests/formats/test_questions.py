@@ -1,3 +1,4 @@
+import polars as pl
 import pytest
 
 from hoptrail import HoptrailError
@@ -36,3 +37,10 @@ def test_plain_lines_keep_their_commas_and_have_no_answers(tmp_path):
     ]
     with pytest.raises(HoptrailError, match=r'q\.txt, line 2: this question has no "answers"'):
         read_examples(path)
+
+
+def test_questions_in_a_workbook_and_in_parquet(tmp_path):
+    frame = pl.DataFrame({"Answers": [["Jane Austen", "1815"]], "Question": [EXPECTED[0].question]})
+    frame.write_parquet(tmp_path / "q.parquet")
+    frame.with_columns(pl.col("Answers").list.join("|")).write_excel(tmp_path / "q.xlsx", position="B3")
+    assert read_examples([tmp_path / "q.parquet", tmp_path / "q.xlsx"]) == EXPECTED * 2
