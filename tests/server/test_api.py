@@ -127,6 +127,16 @@ def test_an_update_is_taken_up_with_no_failed_request(serving, tmp_path):
         assert client.get("/entities?q=zor").json()["entities"][0]["id"] == "Zora Quill"
 
 
+def test_a_new_model_is_taken_up_with_no_failed_request(serving, quick):
+    with serving() as (kb, client):
+        writer, old = hoptrail.open(kb.path), client.post("/ask", json=ASK).json()
+        writer.train(**quick)
+        new = writer.ask(QUESTION).to_dict()
+        assert new != old
+        while (result := client.post("/ask", json=ASK).json()) != new:
+            assert result == old
+
+
 def test_slow_choosing_overloads_only_itself(served, monkeypatch):
     kb, client = served
     release, result = Event(), kb.choose(**CHOOSE)
