@@ -36,7 +36,7 @@ function showForm() {
   byId("about").textContent = say.about(kb);
   byId("submit").textContent = say[mode.value];
   byId("choices-field").hidden = !isChoice;
-  byId("infer-field").hidden = isChoice || !kb.models.includes("embeddings");
+  byId("infer-field").hidden = isChoice;
   const examples = kb.examples.map((question) => button("chip", () => submit(question), question));
   fill(byId("examples"), make("h2", {}, say.examples), make("div.chips", {}, examples));
   byId("examples").hidden = isChoice || !examples.length;
@@ -151,6 +151,7 @@ byId("modes").addEventListener("change", () => {
   showForm();
   showResult();
 });
+byId("infer").addEventListener("change", () => latest && submit(latest.question));
 byId("language").addEventListener("click", () => {
   switchLanguage();
   if (!info || form.hidden) return;
