@@ -35,7 +35,7 @@ def map_if_saved(folder: Path, name: str) -> Array:
 def save_strings(folder: Path, name: str, strings: "pl.Series") -> None:
     bounds = np.zeros(len(strings) + 1, np.int64)
     np.cumsum(strings.str.len_bytes().to_numpy(), out=bounds[1:])
-    text = np.frombuffer(strings.str.join("").cast(bytes).item(), np.uint8)
+    text = np.frombuffer(strings.str.join("").item().encode(), np.uint8)
     save_arrays(folder, {f"{name}.text": text, f"{name}.bounds": bounds})
 
 

@@ -14,7 +14,7 @@ _CURRENCY = r"(?:US|HK|[ACR])?\$|[€£¥￥₹₩]|USD|EUR|GBP|CNY|RMB|CHF|JPY"
 _WEEKDAY = r"(?i:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?"
 
 COULD_BE_LITERAL = (
-    rf"^(?:[-+−]?(?:{_CURRENCY})? ?[-−]?[.]?|{_WEEKDAY}(?i:{'|'.join(_MONTHS)})?\.? ?)[0-9][^\n]{{0,40}}$"
+    rf"^(?:[-+−]?(?:{_CURRENCY})? ?[-−]?[.]?|{_WEEKDAY}(?i:{'|'.join(_MONTHS)})?\.? ?)\d.{{0,40}}$"
 )
 """Matches whatever `readings` can read, so that a column can be sifted without Python."""
 
@@ -38,7 +38,7 @@ _WITH_COMMA = re.compile(
     r"(?:,([0-9]+))?([eE][-+]?[0-9]+)?"
 )
 _GROUPING = str.maketrans("", "", ",.' ")
-_PLAIN_SIGNS = str.maketrans("−\u202f\u2009’￥％", "-  '¥%")
+_PLAIN_SIGNS = str.maketrans("−\u202f\u2009’￥％０１２３４５６７８９．－／", "-  '¥%0123456789.-/")
 
 _DAY, _MONTH, _YEAR = r"(?P<day>[0-9]{1,2})", r"(?P<month>[0-9]{1,2})", r"(?P<year>[0-9]{4})"
 _ANY_YEAR, _NAMED, _TH = r"(?P<year>[0-9]{4}|[0-9]{2})", r"(?P<month>[A-Za-z]{3,9})\.?", "(?:st|nd|rd|th)?"

@@ -11,20 +11,21 @@ from hoptrail.errors import HoptrailError
 from hoptrail.folder import Writer, damaged
 from hoptrail.formats.facts import typed_facts
 from hoptrail.formats.labels import read_labels
-from hoptrail.formats.mapping import parse_options
+from hoptrail.formats.mapping import Options, parse_options
 from hoptrail.formats.sources import read_sources
-from hoptrail.formats.statements import Labels, Statements
+from hoptrail.formats.statements import Statements
 from hoptrail.graph.compile import TRIPLE, entities, fact_ends, number_nodes
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.revision import Revision
 from hoptrail.graph.schema import Relation
-from hoptrail.graph.unpacking import stated_facts
+from hoptrail.graph.unpacking import facts_about, stated_facts
 from hoptrail.indexing import numbered_relations, save_mapping, saved_mapping, with_saved_choices
 from hoptrail.jit import interpreting
 from hoptrail.linking.index import write_index
 from hoptrail.linking.lookup import FEW_ENOUGH_TO_INTERPRET, Lookup
 from hoptrail.linking.names import Names
 from hoptrail.linking.spellings import name_rows, with_labels
+from hoptrail.relabelling import labels_of_new_relations, merged_names, renamed_nodes
 from hoptrail.results import Fact
 
 log = logging.getLogger(__name__)
@@ -68,34 +69,25 @@ def write_update(
     graph, lookup = names.graph, Lookup(names)
     saved, old_plans = saved_mapping(writer.root, writer.manifest)
     options = replace(with_saved_choices(parse_options(**choices), saved), table=table)
-    for relation in graph.schema.relations:
-        if relation.id in (
-            options.values if relation.numbers == "ids" else options.ids if relation.numbers else ()
-        ):
-            raise HoptrailError(
-                f"The numbers under {relation.id} are stored as the other kind; build again to change that."
-            )
+    _check_numbers(options, graph.schema.relations)
     given = read_labels(labels)
     adding, plans = read_sources(add, options, old_plans, lookup.entity_ids)
     removing = read_sources(remove, options, old_plans, lookup.entity_ids)[0]
-    early = _labels_of_new_relations(adding, graph, lookup)
+    early = labels_of_new_relations(adding, graph, lookup)
     known = {key: each for key, (_, each) in early.items()} | adding.labels | given
     added, relations = typed_facts(adding, known, options, graph.schema.relations, lookup.are_entities)
     unwanted, all_relations = typed_facts(
         removing, {}, replace(options, values=[], ids=[]), relations.values(), lookup.are_entities
     )
-    relations |= {
-        key: replace(relations[key], names=each)
-        for key, each in (adding.labels | given).items()
-        if key in relations
-    }
+    for key in relations.keys() & (adding.labels | given):
+        relations[key] = replace(relations[key], names=merged_names(key, relations[key].names, adding, given))
 
     files = list(dict.fromkeys([*writer.manifest.files, *adding.file_names()]))
     places = np.array([files.index(name) for name in adding.file_names()], np.int32)
     added = numbered_relations(added, relations).with_columns(file=places[added["file"].to_numpy()])
     named = [key for key in adding.fallback_names | adding.labels | given if key not in relations]
     nodes, added = _number(added, named, lookup, graph.node_count)
-    renamed = _new_names(nodes.filter(pl.col("node") < graph.node_count), adding.labels, given, lookup)
+    renamed = renamed_nodes(nodes.filter(pl.col("node") < graph.node_count), adding, given, lookup)
     new = nodes.filter(pl.col("node") >= graph.node_count)
     new = with_labels(
         new, {key: [name] for key, name in adding.fallback_names.items()} | adding.labels | given
@@ -103,6 +95,9 @@ def write_update(
 
     changes = Changes(new_relations=list(relations)[len(graph.schema.relations) :])
     removed = _find_removed(unwanted, all_relations, lookup, graph, changes)
+    removed = pl.concat([removed, _find_things(removing.bare_rows, lookup, graph)]).unique("fact")
+    if removing.labels.keys() - removing.named_by_rows:
+        log.warning("Names are not removed with facts; --labels replaces them.")
     added, removed = _reconcile(added, removed, _cells(adding, relations, nodes), graph, changes)
     relabelled = sum(old.names != relations[old.id].names for old in graph.schema.relations)
     changes.labelled = len(renamed) + relabelled + int(new["id"].is_in(list(adding.labels | given)).sum())
@@ -124,15 +119,10 @@ def write_update(
     return changes
 
 
-def _labels_of_new_relations(
-    adding: Statements, graph: Graph, lookup: Lookup
-) -> dict[str, tuple[int, list[str]]]:
-    """A label that came before its relation had any fact was taken for an entity's."""
-    old = [relation.id for relation in graph.schema.relations]
-    ids = adding.facts()["relation"].unique()
-    found = lookup.nodes(ids.filter(~ids.is_in(old))).filter(scope=-1)
-    names = lookup.names_of(found["node"].to_list())
-    return {key: (node, names[node]) for node, key in found["node", "id"].iter_rows() if names[node] != [key]}
+def _check_numbers(options: Options, relations: list[Relation]) -> None:
+    for each in relations:
+        if each.numbers and each.id in (options.values if each.numbers == "ids" else options.ids):
+            raise HoptrailError(f"To change how the numbers under {each.id} are read, build the KB again.")
 
 
 def _number(
@@ -150,18 +140,12 @@ def _number(
     return nodes, facts.unique(TRIPLE, keep="first", maintain_order=True)
 
 
-def _new_names(old: pl.DataFrame, implied: Labels, given: Labels, lookup: Lookup) -> pl.DataFrame:
-    """Given labels replace all of a node's names. A name that comes with its facts leaves its aliases be."""
-    old = old.filter(pl.col("id").is_in(list(implied | given)), scope=-1)
-    current, changed = lookup.names_of(old["node"].to_list()), {}
-    for node, key in old["node", "id"].iter_rows():
-        names = current[node]
-        wanted = given.get(key) or (
-            [*names, *implied[key]] if implied[key][0] in names else [*implied[key], *names[1:]]
-        )
-        if (wanted := list(dict.fromkeys(wanted))) != names:
-            changed[key] = wanted
-    return with_labels(old.filter(pl.col("id").is_in(list(changed))), changed)
+def _find_things(ids: list[str], lookup: Lookup, graph: Graph) -> pl.DataFrame:
+    """The facts about things that are to go altogether."""
+    found = lookup.nodes(pl.Series(ids, dtype=pl.String)).filter(scope=-1)
+    if absent := sorted(set(ids).difference(found["id"])):
+        log.warning("%d of the things to remove are not in the KB, such as %s.", len(absent), absent[0])
+    return facts_about(graph, found["node"].to_numpy())
 
 
 def _find_removed(

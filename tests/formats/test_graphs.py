@@ -129,3 +129,12 @@ def test_a_mooccube_folder(build, files, facts_of, tmp_path):
     files({"relations/user-video.json": "U_1\tV_1\nU_2\n"})
     with pytest.raises(HoptrailError, match=r"user-video\.json, line 2"):
         build(tmp_path)
+
+
+def test_labels_in_an_update_add_to_the_names(build, files):
+    kb = build({"f.ttl": TURTLE})
+    prefixes = TURTLE.partition(":Q1")[0]
+    kb.add(files({"g.ttl": prefixes + ':Q1 skos:altLabel "Qinglian" .'}))
+    assert kb.names.graph.identify(0)[1] == "Li Bai"
+    kb.add(files({"g.ttl": prefixes + ':Q1 rdfs:label "Li Po"@fr .'}))
+    assert [kb.names.nodes(name) for name in ("Li Bai", "Li Po", "Qinglian", "李白")] == [[0]] * 4

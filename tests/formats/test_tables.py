@@ -150,6 +150,7 @@ def test_what_cannot_be_read_names_its_cause(build, text, options, message):
         "river,source,mouth\nNile,Burundi,Egypt\nRhine,Switzerland,Netherlands\n",
         "诗人,朝代,籍贯\n李白,唐朝,四川\n苏轼,宋朝,眉山\n",
         "河流,源头,终点\n长江,青海,东海\n黄河,青海,渤海\n",
+        "Pupil,Topic,Mark\nAda,Maths,A\nAda,Art,B\n",
         "name,start,end,type\nExpo,2020,2021,fair\n",
         "who,team,town,age\nAda,red,Oslo,30\nBo,red,Rome,31\n",
     ],
@@ -161,7 +162,7 @@ def test_a_table_without_a_key_is_never_silently_read_as_facts(build, facts_of, 
         assert "--key" in str(error)
     else:
         assert "--key" in caplog.text
-        assert text.startswith("河流") or text.partition("\n")[0].replace(",", " ") not in facts
+        assert text.startswith(("河流", "Pupil")) or text.partition("\n")[0].replace(",", " ") not in facts
 
 
 @pytest.mark.parametrize(
@@ -252,3 +253,23 @@ def test_rows_that_repeat_a_key_add_values(build, files, facts_of):
     kb = build({"skills.csv": "name,skill\nAda,Go\nAda,C\n"}, key="name")
     kb.add(files({"skills.csv": "name,skill\nAda,SQL\n"}))
     assert facts_of(kb) == {"Ada skill Go", "Ada skill C", "Ada skill SQL"}
+
+
+def test_removing_a_list_of_keys_removes_those_things(build, files, facts_of):
+    kb = build({"staff.csv": "id,name,age,manager_id\n1,Ada,40,\n2,Bo,30,1\n"})
+    assert kb.remove(files({"leavers.csv": "id\n1\n"})[0], table="staff").removed == 2
+    assert (facts_of(kb), kb.names.nodes("Ada")) == ({"Bo age 30"}, [])
+
+
+def test_facts_stay_facts_beside_a_table(build, facts_of):
+    kb = build({"f.csv": "E1,name,Ada\nE2,name,Bo\n", "t.csv": "name,age\nAda,3\n"}, key="name")
+    assert facts_of(kb) == {"E1 name Ada", "E2 name Bo", "Ada age 3"}
+    with pytest.raises(HoptrailError, match="line 1: the fourth column is a weight"):
+        build({"f.csv": "Emma,by,Austen,checked\nEmma,in,England,checked\n"})
+
+
+@pytest.mark.parametrize(
+    "header", ["source_id,relation_type,target_id", "Entity 1,Relation,Entity 2", "film,relation,value"]
+)
+def test_other_headers_of_facts(build, facts_of, header):
+    assert facts_of(build({"f.csv": f"{header}\na,r,b\n"})) == {"a r b"}

@@ -19,7 +19,7 @@ _FORMULA = re.compile(r'(?:^|(?<=;))(?=[\s"]*[=+\-@＝＋－＠])')
 def rows(result: Result) -> str:
     """A line for each answer, or one for a result that has none. Like `HEADER`, it lacks its last newline."""
     value = "" if result.value is None else str(result.value).lower().removesuffix(".0")
-    answers = [
+    answers: list[tuple[tuple[object, ...], str, str]] = [
         (
             (answer.label, answer.id, answer.score, str(answer.inferred).lower()),
             " | ".join(f"{head} -{relation}-> {tail}" for head, relation, tail in answer.evidence_labels),

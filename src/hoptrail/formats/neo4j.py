@@ -36,16 +36,18 @@ def _columns(header: list[str]) -> list[_Column]:
     ]
 
 
-def is_neo4j(sheet: Sheet) -> bool:
-    types = {column.type for column in _columns(sheet.header or sheet.opening()[0])}
-    is_said = any(
-        re.search(r":(START_)?ID\b|^_(labels|start)$", cell) for cell in sheet.header or sheet.opening()[0]
-    )
-    return is_said and ("ID" in types or {"START_ID", "END_ID"} <= types)
+def under_neo4j_header(sheet: Sheet) -> Sheet | None:
+    for place, header in enumerate([sheet.header] if sheet.header else sheet.opening()):
+        if any(re.search(r":(START_)?ID\b|^_(labels|start)$", cell) for cell in header):
+            types = {column.type for column in _columns(header)}
+            if "ID" in types or {"START_ID", "END_ID"} <= types:
+                return sheet if sheet.header else sheet.under(place)
+        if len(header) > 1 and all(header):
+            break
+    return None
 
 
 def read_neo4j(sheet: Sheet, into: Statements) -> None:
-    sheet = sheet if sheet.header else sheet.under(0)
     columns = _columns(sheet.header or [])
     roles = {column.type: column for column in columns if column.type in _ROLES}
     properties = [column for column in columns if column.type not in _ROLES and column.name]

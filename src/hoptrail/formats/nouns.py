@@ -75,6 +75,12 @@ def subject_of(heading: str) -> str:
     return "" if _ANY_THING.fullmatch(subject) else _CHINESE_NAME.sub("", _CHINESE_KEY.sub("", subject))
 
 
+def is_named_for(table: str, columns: list[str]) -> bool:
+    """Whether the table's name says no more than its columns do, as `student_courses`."""
+    subjects = {word for column in columns for word in relation_words(subject_of(column))}
+    return subjects.issuperset(map(singular, relation_words(plain_noun(table))))
+
+
 def names_a_quantity(name: str) -> bool:
     words = relation_words(name)
     return bool(_QUANTITY_WORDS.intersection(words)) or join_words(words).endswith(_CHINESE_QUANTITY_ENDINGS)

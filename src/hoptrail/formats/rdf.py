@@ -160,6 +160,8 @@ def _name(names: dict[str, list[tuple[int, str, str]]], into: Statements) -> Non
     for identifier, found in names.items():
         found.sort(key=lambda name: (name[0] >= _FIRST_ALIAS, order.index(name[1]), name[0]))
         is_nameless = found[0][0] >= _FIRST_ALIAS and identifier not in into.labels
+        if is_nameless:
+            into.fallback_names[identifier] = _last_part(identifier)
         into.name(
             identifier, [_last_part(identifier) if is_nameless else None, *(name for _, _, name in found)]
         )

@@ -80,6 +80,12 @@ class Sheet:
                 raise self.origin.error(row, f"{problem}; is a cell missing its quotes?")
         return replace(self, cells=cells, header=header)
 
+    def recurring(self, place: int) -> list[bool]:
+        """For each cell of a row, whether another row has it in that column, as a heading would not."""
+        same = [pl.col(str(n)) == cell for n, cell in enumerate(self.opening()[place])]
+        others = ~pl.all_horizontal(each.fill_null(True) for each in same)
+        return list(self.cells.select((each & others).any() for each in same).row(0))
+
     def row(self, place: int) -> int:
         return int(self.cells["row"][place])
 

@@ -12,7 +12,7 @@ from hoptrail.formats.files import is_binary_table, read_sheets
 from hoptrail.formats.frames import frame_sheet, is_frame, records_sheet
 from hoptrail.formats.mapping import NO_KEY, Options, Plan
 from hoptrail.formats.mooccube import is_mooccube, read_mooccube
-from hoptrail.formats.neo4j import is_neo4j, read_neo4j
+from hoptrail.formats.neo4j import read_neo4j, under_neo4j_header
 from hoptrail.formats.nouns import plain_noun
 from hoptrail.formats.property_graph import is_networkx, read_networkx
 from hoptrail.formats.sheet import PYTHON, Origin, Sheet, column_name
@@ -42,8 +42,8 @@ def read_sources(
         others = {plain_noun(name) for name in nouns - {sheet.name}} - {""}
         if not (sheet.header or len(sheet.cells)):
             continue
-        if is_neo4j(sheet):
-            read_neo4j(sheet, into)
+        if headed := under_neo4j_header(sheet):
+            read_neo4j(headed, into)
         elif _is_chosen_as_table(sheet, options, saved):
             ordinary.append(sheet)
         elif found := under_fact_header(sheet, options.columns):
@@ -75,14 +75,16 @@ def _is_chosen_as_table(sheet: Sheet, options: Options, saved: list[Plan]) -> bo
     is_named = name in map(column_name, options.tables) or any(
         column_name(key).startswith(f"{name}.") for key in options.keys
     )
-    rows = [
-        set(map(column_name, filter(None, row)))
-        for row in ([sheet.header] if sheet.header else sheet.opening())
-    ]
-    header = max(rows, key=len)
-    has_key = any(column_name(key) in header for key in options.keys)
+    opening = [sheet.header] if sheet.header else sheet.opening()
+    place = max(range(len(opening)), key=lambda n: sum(map(bool, opening[n][1:])))
+    header = set(map(column_name, opening[place])) - {""}
+    # `name` may as well be the relation in the first row of a file of facts.
+    is_relation = not sheet.header and sheet.width == 3 and sheet.recurring(place)[1]
+    has_key = not is_relation and any(column_name(key) in header for key in options.keys)
     has_saved_header = any(
-        len(header) > 1 and header <= set(map(column_name, plan.columns)) for plan in saved
+        header <= set(map(column_name, plan.columns))
+        and (len(header) > 1 or header == {column_name(plan.key)})
+        for plan in saved
     )
     is_keyless = options.keys == [NO_KEY] and not options.are_saved
     return is_named or has_key or has_saved_header or is_keyless or options.table is not None

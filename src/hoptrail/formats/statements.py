@@ -40,6 +40,10 @@ class Statements:
     """For ids that get no label from anywhere else."""
     relation_names: Labels = field(default_factory=dict)
     """For relations that get no label from anywhere else."""
+    named_by_rows: set[str] = field(default_factory=set)
+    """Ids whose name is a cell of a table, and so takes the place of an earlier one."""
+    bare_rows: list[str] = field(default_factory=list)
+    """Ids from a table that has only keys and names."""
     mutual: set[str] = field(default_factory=set)
     of_records: set[str] = field(default_factory=set)
     descriptions: list[str] = field(default_factory=list)

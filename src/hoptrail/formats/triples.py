@@ -24,6 +24,7 @@ _HEADINGS = tuple(
         "tail object target to end dst value entity2 node2 o t 尾实体 宾语 值 属性值 实体2",
     )
 )
+_PADDING = re.compile(r" (id|name|entity|node)$|(?<=relation) type$|(?<=relationship) type$| (?=[12]$)")
 _THINGS_IN_TABLES = {
     *("author", "book", "city", "club", "company", "country", "course", "customer", "department", "drug"),
     *("employee", "film", "item", "member", "movie", "person", "player", "product", "project", "sku"),
@@ -33,6 +34,7 @@ _THINGS_IN_TABLES = {
 _ID_HEADING = re.compile(
     r"(\w+ )?(id|name)|code|key|no|.{0,3}(id|编号|序号|学号|工号|名称|姓名)(?<![a-z]{3})"
 )
+_AS_A_RELATION = re.compile(r"[_/]|[a-z][A-Z]|^P[0-9]")
 _ROWS_THAT_SHOW_A_HABIT = 8
 
 
@@ -55,9 +57,12 @@ def _places(names: list[str], chosen: Sequence[str]) -> list[int] | None:
     if chosen:
         wanted = [column_name(each) for each in chosen]
         return [names.index(name) for name in wanted] if set(wanted) <= set(names) else None
-    places = [next((names.index(name) for name in usual if name in names), -1) for usual in _HEADINGS]
+    bare = [_PADDING.sub("", name) for name in names]
+    places = [next((bare.index(name) for name in usual if name in bare), -1) for usual in _HEADINGS]
+    if len(names) == 3 and bare[1] in ("relation", "predicate") and (places[0] == 0 or places[2] == 2):
+        return [0, 1, 2]
     # With a name beside them, start, end and type are the properties of a thing.
-    if -1 in places or (names[places[0]] in ("from", "start", "source") and {"name", "title"} & set(names)):
+    if -1 in places or (bare[places[0]] in ("from", "start", "source") and {"name", "title"} & set(names)):
         return None
     return [*places, names.index("weight")] if "weight" in names else places
 
@@ -71,35 +76,31 @@ def is_ordinary(sheet: Sheet, other_tables: Collection[str]) -> bool:
     place = next((n for n, row in enumerate(opening) if sum(map(bool, row)) >= min(widest, 3)), 0)
     if len(opening) < place + 2:
         return False
-    first, below = [cell for cell in opening[place] if cell], sheet.cells.slice(place + 1)
-    subjects = [subject_of(cell) for cell in first]
+    first, things = [cell for cell in opening[place] if cell], {*other_tables, *_THINGS_IN_TABLES}
     is_headed = heading_words(first[0]) in NAME_HEADINGS or bool(
         _ID_HEADING.fullmatch(heading_words(first[0]))
     )
-    is_about_things = bool({*other_tables, *_THINGS_IN_TABLES}.intersection(subjects))
     if len(first) < 3:
-        return is_headed or (is_about_things and len(first) == 2)
-    if (below["1"] == opening[place][1]).sum() > (below["0"] == opening[place][0]).sum():
-        return False  # a relation that other rows use too
+        return is_headed or (len(first) == 2 and any(subject_of(cell) in things for cell in first))
+    recurs = sheet.recurring(place)
     if len(first) > 3:
-        return is_headed or not any(map(parse_literal, first))
-    if parse_literal(first[1]):
+        return not recurs[1] and (is_headed or not any([*recurs, *map(parse_literal, first)]))
+    if recurs[1] or parse_literal(first[1]):
         return False
     middles = [row[1] for row in opening[place + 1 :]]
     if is_headed or _most([parse_literal(cell) for cell in middles]):
         return True
-    if any((below[column] == end).any() for column in "02" for end in (first[0], first[2])):
+    heads, tails = (sheet.cells[column].slice(place + 1) for column in "02")
+    if any(end in cells for cells in (heads, tails) for end in (first[0], first[2])):
         return False
-    are_names = _most([cell[:1].isupper() and not re.search(r"_|[a-z][A-Z]|^P\d", cell) for cell in middles])
-    is_first_a_thing = subjects[0] in {*other_tables, *_THINGS_IN_TABLES}
-    if is_first_a_thing and (
-        subjects[0] in other_tables or not _most([cell[:1].islower() for cell in middles])
-    ):
+    are_relations = _most([cell[:1].islower() or _AS_A_RELATION.search(cell) for cell in middles])
+    if subject_of(first[0]) in other_tables or (subject_of(first[0]) in things and not are_relations):
         return True
-    has_habit = len(below) >= _ROWS_THAT_SHOW_A_HABIT and below["0"].is_unique().all()
+    are_names = not are_relations and _most([cell[:1].isupper() for cell in middles])
+    has_habit = len(heads) >= _ROWS_THAT_SHOW_A_HABIT and heads.n_unique() == len(heads)
     if are_names and (has_habit or all(cell.islower() for cell in first)):
         return True
-    if below["0"].is_unique().all() and not re.search("_|[a-z][A-Z]|/", first[1]):
+    if not (are_relations and _AS_A_RELATION.search(first[1])):
         note = '%s: line %d is read as the fact "%s"; if it names the columns of a table, give --key.'
         log.warning(note, sheet.origin, sheet.row(place), " ".join(first))
     return False

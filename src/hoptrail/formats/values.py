@@ -151,6 +151,9 @@ def _note_changes(tails: pl.DataFrame, distinct: pl.DataFrame) -> None:
         f"{tail} as {text} ({key})" for key, tail, text in changed["relation", "tail", "text"].rows()
     ]:
         log.warning("Values are kept in one spelling: %s.", _some(examples))
+    mixed = tails.filter("respells").group_by("relation").agg(pl.col("kind").n_unique()).filter(kind=2)
+    if len(mixed):
+        log.warning("These relations mix numbers and dates: %s.", _some(sorted(mixed["relation"])))
     of_values = tails.filter("respells")["relation"].unique().implode()
     texts = distinct.filter(pl.col("relation").is_in(of_values)).join(
         tails, on=["relation", "tail"], how="anti"

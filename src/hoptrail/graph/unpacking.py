@@ -20,10 +20,7 @@ def stored_facts(segment: Segment, heads: Array | None = None) -> pl.DataFrame:
         heads = segment.owners if len(segment.owners) else np.arange(len(segment.offsets) - 1)
         owners, edges = np.repeat(heads, np.diff(segment.offsets)), segment.edges
     else:
-        low, high = _edge_ranges(segment, heads)
-        sizes = high - low
-        rows = np.repeat(low - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
-        owners, edges = np.repeat(heads, sizes), segment.edges[rows]
+        owners, edges = _edges_of(segment, heads)
     is_as_stated = (edges[:, STEP] | edges[:, CITATION]) & 1 == 0
     owners, edges = owners[is_as_stated], edges[is_as_stated]
     places = (edges[:, CITATION] >> 1) - segment.first_fact
@@ -46,6 +43,13 @@ def stated_facts(graph: Graph, heads: Array | None = None) -> pl.DataFrame:
     return without(facts, graph.segments[-1].removed)
 
 
+def facts_about(graph: Graph, nodes: Array) -> pl.DataFrame:
+    """As `stated_facts`, for those that have one of `nodes` at either end."""
+    edges = np.concatenate([_edges_of(segment, nodes)[1] for segment in graph.segments])
+    facts = stated_facts(graph, np.union1d(nodes, edges[edges[:, CITATION] & 1 == 1, TARGET]))
+    return facts.filter(np.isin(facts["head"].to_numpy(), nodes) | np.isin(facts["tail"].to_numpy(), nodes))
+
+
 def without(facts: pl.DataFrame, numbers: Array) -> pl.DataFrame:
     return facts.filter(~np.isin(facts["fact"].to_numpy(), numbers))
 
@@ -60,6 +64,13 @@ def scopes(graph: Graph, nodes: Array) -> Array:
         own = np.flatnonzero((nodes >= segment.first_node) & (nodes < segment.first_node + len(segment.ids)))
         found[own[segment.kinds[nodes[own] - segment.first_node] == 0]] = -1
     return found
+
+
+def _edges_of(segment: Segment, nodes: Array) -> tuple[Array, Array]:
+    low, high = _edge_ranges(segment, nodes)
+    sizes = high - low
+    rows = np.repeat(low - (np.cumsum(sizes) - sizes), sizes) + np.arange(sizes.sum())
+    return np.repeat(nodes, sizes), segment.edges[rows]
 
 
 def _edge_ranges(segment: Segment, nodes: Array) -> tuple[Array, Array]:

@@ -9,7 +9,7 @@ import polars as pl
 
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.mapping import NO_KEY, Options, Plan, listed
-from hoptrail.formats.nouns import NAME_HEADINGS, heading_words, plain_noun, subject_of
+from hoptrail.formats.nouns import NAME_HEADINGS, heading_words, is_named_for, plain_noun, subject_of
 from hoptrail.formats.sheet import Sheet, column_name, name_of
 from hoptrail.formats.tables.keys import assign_kinds, check_keys, choose_key, name_columns
 from hoptrail.formats.tables.links import declared_link, evident_link
@@ -192,6 +192,7 @@ def _mark_link_table(table: Table, tables: list[Table]) -> None:
     plan, columns = table.plan, table.plan.properties()
     is_referred_to = any(target == plan.table for each in tables for target, _ in each.plan.links.values())
     has_mere_number = heading_words(plan.key) == "id" and not plan.name and not is_referred_to
+    has_mere_number &= is_named_for(plan.table, columns)  # an order is a thing; a student_course is not
     are_links = all(column in plan.links for column in columns)
     plan.is_link_table = len(columns) == 2 and (not plan.key or (has_mere_number and are_links))
     if not plan.key and not plan.is_link_table:

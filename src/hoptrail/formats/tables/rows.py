@@ -5,7 +5,7 @@ import logging
 
 import polars as pl
 
-from hoptrail.formats.nouns import heading_words, is_key_heading, plain_noun, singular, subject_of
+from hoptrail.formats.nouns import is_key_heading, is_named_for, plain_noun, subject_of
 from hoptrail.formats.sheet import Sheet
 from hoptrail.formats.spellings import spellings
 from hoptrail.formats.statements import Form, Statements
@@ -29,6 +29,8 @@ class RowReader:
         if plan.is_link_table:
             return self._read_pairs(table, sheet)
         heads = self._entities(table, columns) if plan.key else _record_ids(table, columns)
+        if plan.key and not columns:
+            into.bare_rows.extend(heads)
         if table.noun:
             into.add_types(heads, table.noun)
         for column in columns:
@@ -51,6 +53,7 @@ class RowReader:
             names = parts.select(pl.concat_str(pl.all(), separator=" ", ignore_nulls=True)).to_series()
             for identifier, name, key in zip(ids, names, keys, strict=True):
                 if name:
+                    self._into.named_by_rows.add(identifier)
                     self._into.name(identifier, [name, _spoken(table, key) if plan.is_scoped else None])
         is_bare = pl.select(
             pl.all_horizontal(True, *(table.cells(each).is_null() for each in columns))
@@ -121,8 +124,7 @@ class RowReader:
                 "%s: %d rows lack one of their two cells, so they state nothing.", sheet.origin, lacking
             )
         # Two tables may join the same kinds, as `likes` and `owns` do, so the table names the relation.
-        ends = {word for column in (first, second) for word in subject_of(column).split()}
-        is_telling = not ends.issuperset(map(singular, heading_words(plain_noun(plan.table)).split()))
+        is_telling = not is_named_for(plan.table, [first, second])
         are_links = first in plan.links and second in plan.links
         relation = plan.rename.get(second, plan.table if are_links and plain_noun(plan.table) else second)
         if second in plan.links and second not in plan.rename:

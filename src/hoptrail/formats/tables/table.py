@@ -18,7 +18,21 @@ FindIds = Callable[[str], list[str]]
 """The ids of the KB's entities that have this id or name."""
 
 _TOTALS = ("total", "totals", "grand total", "sum", "合计", "总计")
-_NOTHING = ("NULL", "\\N", "N/A", "n/a", "#N/A", "-", "–", "—")
+_NOTHING = (
+    "NULL",
+    "\\N",
+    "N/A",
+    "n/a",
+    "NaN",
+    "#N/A",
+    "#DIV/0!",
+    "#REF!",
+    "#VALUE!",
+    "#NAME?",
+    "-",
+    "–",
+    "—",
+)
 
 
 @dataclass(slots=True)
@@ -95,7 +109,7 @@ def headed(sheet: Sheet) -> Sheet:
             for count, row in zip(counts, opening, strict=True)
         )
         sheet = sheet.under(list(is_header).index(True))
-    header = sheet.header or []
+    header = [" ".join(heading.split()) for heading in sheet.header or ()]
     if nameless := sheet.unread([place for place, heading in enumerate(header) if heading]):
         log.warning(
             "%s: these columns have no heading, so they are not read: %s.", sheet.origin, ", ".join(nameless)
@@ -112,4 +126,4 @@ def headed(sheet: Sheet) -> Sheet:
         cells = cells.with_columns(pl.when(~text.is_in(_NOTHING)).then(text))
     are_truths = text.str.contains("^(?i:true|false)$").all()
     cells = cells.with_columns(pl.when(are_truths).then(text.str.to_lowercase()).otherwise(text))
-    return replace(sheet, cells=cells.filter(pl.any_horizontal(text.is_not_null())))
+    return replace(sheet, header=header, cells=cells.filter(pl.any_horizontal(text.is_not_null())))
