@@ -20,6 +20,8 @@ FACTS = [
     ("Ada Byron", "joined", "2020-03-01"),
     ("Dev Patel", "not_allowed_in", "Falcon"),
     ("Ada Byron", "carries", "3 kg"),
+    ("knife", "UsedFor", "cutting"),
+    ("saw", "CapableOf", "cutting"),
 ]
 
 
@@ -39,6 +41,7 @@ RESULTS = {
     "Pay of Ada Byron?": answered(FACTS[5]),
     "Since when Ada Byron?": answered(FACTS[6]),
     "Load of Ada Byron?": answered(FACTS[8]),
+    "What is for cutting?": answered(FACTS[9], end=0),
     "Who leads Falcon?": Result("", "unknown", cause="no_fact", reading="R"),
 }
 
@@ -92,6 +95,12 @@ def test_the_second_choice_alone_is_stated(choose, question, choices):
 def test_a_link_is_no_evidence_where_the_facts_give_another_answer(choose):
     result = choose("Which team has Ada Byron?", ["Osprey", "Heron"])
     assert (result.basis, result.choices[1].probability, result.choices[1].evidence) == ("none", 0.5, [])
+
+
+def test_common_knowledge_is_never_taken_to_be_complete(choose):
+    result = choose("What is for cutting?", ["jam", "saw"])
+    assert (result.basis, result.reading, result.choices[1].evidence) == ("related", None, [FACTS[10]])
+    assert result.choices[1].probability > 0.8
 
 
 @pytest.mark.parametrize("question", ["Which team has Ada Byron?", "Who leads Falcon?"])

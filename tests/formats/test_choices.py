@@ -22,6 +22,7 @@ RECORDS = [
     {"question_stem": QUESTION, "choices": {"text": ["jam", "saw"], "label": ["1", "2"]}, "answerKey": "2"},
 ]
 TABLES = [
+    f"answer;B;A;question\nB;saw;jam;{QUESTION}",
     f'question,choices,answer\n"{QUESTION}",jam | saw,saw\n',
     f"My quiz\n\nQuestion;A;B;C;Correct answer\r\n{QUESTION};jam;saw;;(B)\r\n;;;;\r\n",
     f"id\tquestion\tOption 1\tOption 2\tanswer\n7\t{QUESTION}\tjam\tsaw\t2\n",

@@ -28,6 +28,7 @@ _LEAST_DOUBT = 0.001
 # From this confidence that the facts give another answer, links to the choices are beside the point.
 _SURE_OF_ANOTHER = 0.7
 _MOST_RULED_OUT = 0.9
+_COMMON_SHARE = 0.8
 
 _Outcome = tuple[Array, list[ScoredChoice], Basis]
 
@@ -60,6 +61,8 @@ class Chooser:
         given = checked_choices(question, choices)
         case = Case(self._names, question, given)
         stated = find_stated(self._paths, self._names, case) if self._paths else None
+        if stated and not stated.proofs and self._is_common_knowledge(case):
+            stated = None
         found = [] if stated and stated.proofs else self._scorer.gather(case)
         if stated is None or stated.is_empty:
             stated = find_spelled_out(self._scorer, self._names, case, found) or stated
@@ -77,6 +80,16 @@ class Chooser:
         index = places.index(int(probabilities.argmax()))
         reading = stated.reading if stated else None
         return ChoiceResult(question, given[index], index, scored, basis, reading)
+
+    def _is_common_knowledge(self, case: Case) -> bool:
+        """Whether the question's words are nodes, and none is a proper name.
+
+        No graph lists everything that cuts paper, so the answers that it has rule out no others.
+        """
+        labels = (self._names.graph.identify(concept.node)[1] for concept in case.concepts)
+        return self._scorer.coverage(case).share([]) >= _COMMON_SHARE and all(
+            label.islower() or label.isdigit() for label in labels
+        )
 
     def _by_facts(self, case: Case, stated: Stated) -> _Outcome:
         """The text model only ranks the stated choices, where there are several."""

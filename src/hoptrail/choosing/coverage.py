@@ -53,7 +53,7 @@ class Coverage:
         """Of the question's names and other terms, those that a link over these relations accounts for."""
         used = {term for relation in relations for term in self._named.get(relation, ())}
         missed = self._others - used - self._kinds if used - self._kinds else self._others - used
-        return 1 - len(missed) / (len(self._others) + self.names)
+        return 1 - len(missed) / max(1, len(self._others) + self.names)
 
     def is_spelled_out(self, relation: int) -> bool:
         """Whether the question is one name and this relation's, and nothing else."""

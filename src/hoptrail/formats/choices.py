@@ -181,7 +181,8 @@ def _header(sheet: "Sheet") -> tuple[int | None, list[str]] | None:
 
 def _row_record(row: dict[str, str]) -> dict[str, object]:
     """Without "index", which in a table is as a rule the number of the row."""
-    singles = {column[1:]: cell for column, cell in row.items() if column.startswith("#")}
+    columns = sorted((column for column in row if column.startswith("#")), key=lambda each: (len(each), each))
+    singles = {column[1:]: row[column] for column in columns}
     choices = re.split("[|\x1f]", row["choices"]) if "choices" in row else singles
     return {
         "question": row.get("question"),
