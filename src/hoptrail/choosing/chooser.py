@@ -25,8 +25,7 @@ if TYPE_CHECKING:
     from hoptrail.runtime.answerer import Answerer
 
 _LEAST_DOUBT = 0.001
-# From this confidence that the facts give another answer, links to the choices are beside the point.
-_SURE_OF_ANOTHER = 0.7
+_SURE = 0.7
 _MOST_RULED_OUT = 0.9
 _COMMON_SHARE = 0.8
 
@@ -61,12 +60,13 @@ class Chooser:
         given = checked_choices(question, choices)
         case = Case(self._names, question, given)
         stated = find_stated(self._paths, self._names, case) if self._paths else None
-        if stated and not stated.proofs and self._is_common_knowledge(case):
+        is_sure = stated and stated.proofs and stated.confidence >= _SURE
+        if stated and not is_sure and self._is_common_knowledge(case):
             stated = None
         found = [] if stated and stated.proofs else self._scorer.gather(case)
         if stated is None or stated.is_empty:
             stated = find_spelled_out(self._scorer, self._names, case, found) or stated
-        elif stated.confidence >= _SURE_OF_ANOTHER:
+        elif stated.confidence >= _SURE:  # of another answer, so links to the choices are beside the point
             found = [[hints for hints in own if hints.kind == Kind.SENTENCE] for own in found]
         if stated and stated.proofs:
             probabilities, distinct, basis = self._by_facts(case, stated)
@@ -84,7 +84,8 @@ class Chooser:
     def _is_common_knowledge(self, case: Case) -> bool:
         """Whether the question's words are nodes, and none is a proper name.
 
-        No graph lists everything that cuts paper, so the answers that it has rule out no others.
+        No graph lists everything that cuts paper, so the answers that it has rule out no others. And
+        where any word may be a name, an unsure reading is often wrong.
         """
         labels = (self._names.graph.identify(concept.node)[1] for concept in case.concepts)
         return self._scorer.coverage(case).share([]) >= _COMMON_SHARE and all(
