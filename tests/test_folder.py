@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from safetensors.numpy import save_file
 
 import hoptrail
 from hoptrail import HoptrailError, folder
@@ -94,6 +95,17 @@ def test_a_full_disk_leaves_the_old_kb(kb, limit):
             finally:
                 resource.setrlimit(resource.RLIMIT_FSIZE, usual)
         assert contents(kb.path) == before
+
+
+def test_a_full_disk_is_named_when_weights_meet_it(kb):
+    resource = pytest.importorskip("resource")
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with pytest.raises(HoptrailError, match="could not be written"), writing(kb.path) as writer:
+        resource.setrlimit(resource.RLIMIT_FSIZE, (100, usual[1]))
+        try:
+            save_file({"weights": np.ones(1000)}, writer.new_part("model") / "model.safetensors")
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, usual)
 
 
 @pytest.mark.parametrize("name", ["hoptrail.json.new", "hoptrail.lock", "parts", "parts/model-0"])

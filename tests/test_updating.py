@@ -17,6 +17,7 @@ FACTS = [
     ("E2", "works_in", "Heron"),
     ("E1", "age", "30"),
     ("E1", "spouse", "E2"),
+    ("E5", "spouse", "E6"),
 ]
 LABELS = {"E1": ["Ada Byron", "Countess"], "E2": "Bram Stone"}
 
@@ -67,13 +68,14 @@ def follow(facts, start, path):
 @pytest.mark.parametrize("seed", range(3))
 def test_updates_agree_with_a_set_of_facts(tmp_path, layout, seed):
     chance, people = random.Random(seed), [f"p{n}" for n in range(7)]
+    anchors = [("x", "knows", "p0"), ("x", "spouse", "y"), ("x", "age", "1"), ("x", "shirt", "1")]
     every = [*product(people, ["knows", "spouse", "likes"], people), *product(people, ["age", "shirt"], "12")]
-    facts = {("anchor", "knows", "p0"), *chance.sample([fact for fact in every if fact[1] != "likes"], 8)}
+    facts = {*anchors, *chance.sample([fact for fact in every if fact[1] != "likes"], 8)}
     kb, labels = hoptrail.build(sorted(facts), tmp_path / "kb", train=False), {}
     for turn in range(10):
         add = chance.sample(every, chance.randrange(4))
         remove = [
-            *chance.sample(sorted(facts.intersection(every)), min(3, len(facts) - 1)),
+            *chance.sample(sorted(facts.intersection(every)), min(3, len(facts) - len(anchors))),
             chance.choice(every),
         ]
         named = {head: f"name {turn}" for head, _, _ in add[:1]}
@@ -142,7 +144,7 @@ def test_compacting_erases_what_was_removed(kb):
     kb.remove([FACTS[1], FACTS[3]])
     kb.update(compact=True)
     on_disk = b"".join(path.read_bytes() for path in kb.path.rglob("*") if path.is_file())
-    assert not any(word in on_disk for word in (b"Heron", b"Bram", b"spouse"))
+    assert not any(word in on_disk for word in (b"Heron", b"Bram"))
 
 
 def test_values_are_read_as_the_relation_had_them(tmp_path, layout):
@@ -183,7 +185,14 @@ def test_a_large_delta_is_folded(kb, monkeypatch):
     monkeypatch.setattr(updating, "LARGEST_DELTA", 3)
     for number in range(4):
         kb.add(("E1", "knows", f"friend {number}"))
-    assert (len(kb.names.graph.segments), len(stated(kb))) == (1, 8)
+    assert (len(kb.names.graph.segments), len(stated(kb))) == (1, 9)
+
+
+def test_a_relation_may_lose_its_last_fact(kb):
+    kb.remove(FACTS[2])
+    assert [(each["facts"], len(kb.names.graph.segments)) for each in kb.info()["relations"]][1] == (0, 1)
+    kb.update(compact=True)
+    assert [each["id"] for each in kb.info()["relations"]] == ["works_in", "spouse"]
 
 
 def test_an_open_reader_keeps_its_graph(kb):

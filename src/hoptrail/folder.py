@@ -130,6 +130,10 @@ def writing(root: Path) -> Iterator[Writer]:
         ) from None
     except OSError as error:
         raise HoptrailError(f"{root} could not be written ({error.strerror or error}).") from None
+    except Exception as error:  # safetensors and tokenizers wrap a full disk in errors of their own
+        if isinstance(error, HoptrailError) or not (code := re.search(r"\(os error (\d+)\)", str(error))):
+            raise
+        raise HoptrailError(f"{root} could not be written ({os.strerror(int(code[1]))}).") from None
 
 
 def _refuse_links(root: Path) -> None:

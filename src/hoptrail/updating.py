@@ -201,6 +201,7 @@ def _write(writer: Writer, names: Names, revision: Revision, new_names: pl.DataF
         max(len(each.sources), len(each.ids) // 2) + len(each.removed) for each in graph.segments[1:]
     )
     is_folded = compact or len(graph.segments[0].sources) <= SMALL_GRAPH or delta_size > LARGEST_DELTA
+    is_folded = is_folded or revision.empties_a_base_relation()
     node = pl.col("node")
     rows = [
         index.frame().filter(~node.is_in(list(revision.labels))) for index in names.indexes[not is_folded :]

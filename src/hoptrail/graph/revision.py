@@ -10,7 +10,7 @@ from hoptrail.arrays import Array, map_array, save_arrays, save_strings
 from hoptrail.graph.compile import fact_weights, sorted_edges, write_base, write_schema, write_segment
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import Adjacency, offered_steps
-from hoptrail.graph.schema import Relation
+from hoptrail.graph.schema import Relation, Schema
 from hoptrail.graph.unpacking import stated_facts, stored_facts, stored_nodes, without
 
 _NODE = ["id", "kind", "value", "label"]
@@ -85,6 +85,12 @@ class Revision:
         write_base(folder, nodes.filter(is_kept), facts, relations)
         _save_retired(folder, set(numbers[is_retired & is_kept].tolist()))
         return numbers
+
+    def empties_a_base_relation(self) -> bool:
+        """Its edges would stay in the base, where training samples them for a relation that has none."""
+        pairs = zip(self.relations, self._counted_relations(), strict=True)
+        emptied = [number for number, (old, new) in enumerate(pairs) if old.facts and not new.facts]
+        return bool(emptied) and emptied[0] < len(Schema(self.graph.segments[0].folder).relations)
 
     def _may_retire(self) -> set[int]:
         return {*self.graph.retired, *_ends(self.removed).tolist()} - self.named | self.unwanted
