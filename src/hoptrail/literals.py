@@ -18,22 +18,23 @@ COULD_BE_LITERAL = (
 )
 """Matches whatever `readings` can read, so that a column can be sifted without Python."""
 
+# Patterns are compiled on first use, since most questions hold no value.
 _MEASURES = (
     r"[%‰€$£]|°[CF]?|℃|[kmµ]?g|[kcmn]?m|[kc]?m[²³2]|m[lL]|[lLh]|lbs?|oz|mi|ft|min|ms|mph|km/h|kcal|[KMGT]B"
     r"|[kM]?Wh?|mAh|[kMG]?Hz|[万亿]?(?:[美欧日港]?元|人|吨|平方公里|平方千米|平方米|公里|千米|米)|[万亿]"
     r"|[岁年天周秒分克斤个件页寸升瓦次集]|小时|分钟|[厘毫]米|[千毫]克|公斤|毫升|毫安时?|英寸|学[分时]|个月"
 )
 # After a space any lower-case word is a unit. Without one, "12b" and "1990s" are names.
-_QUANTITY = re.compile(
+_QUANTITY = (
     rf"([-+]?)(?:({_CURRENCY}) ?(-?))?([0-9.][0-9.,' ]*?(?:(?:(?<=\.[0-9])|(?=.[-+]))[eE][-+]?[0-9]{{1,2}})?)"
     rf"(?: ?({_MEASURES}|{_CURRENCY})| ([a-z]{{1,12}}))?"
 )
 # A leading zero marks a code ("007"), and four dotted groups a network address.
-_WITH_POINT = re.compile(
+_WITH_POINT = (
     r"(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:(?:,[0-9]{2})*(?:,[0-9]{3})+|(?:[' ][0-9]{3})+)|(?=\.))"
     r"(?:\.([0-9]+))?([eE][-+]?[0-9]+)?"
 )
-_WITH_COMMA = re.compile(
+_WITH_COMMA = (
     r"(0|[1-9][0-9]*|[1-9][0-9]{0,2}(?:(?:\.[0-9]{3}){1,2}(?:\.000|\.[0-9]{3}(?=,))*|(?:[' ][0-9]{3})+))"
     r"(?:,([0-9]+))?([eE][-+]?[0-9]+)?"
 )
@@ -46,9 +47,9 @@ _TIME = (
     r"(?:[T ](?P<hour>[01]?[0-9]|2[0-3]):(?P<minute>[0-5][0-9])(?::(?P<second>[0-5][0-9](?:\.[0-9]+)?))?"
     r"(?: ?(?P<half>[AaPp])[Mm])? ?(?P<zone>Z|[-+][0-9]{2}:?[0-9]{2})?|Z)?"
 )
-_EITHER_ORDER = re.compile(f"{_DAY}[-/]{_MONTH}[-/]{_ANY_YEAR}{_TIME}")
+_EITHER_ORDER = f"{_DAY}[-/]{_MONTH}[-/]{_ANY_YEAR}{_TIME}"
 _DATES = [
-    re.compile(form + _TIME)
+    form + _TIME
     for form in (
         f"{_YEAR} ?[-/.年] ?{_MONTH} ?[-/.月] ?{_DAY} ?[日号]?",
         rf"{_DAY}\. ?{_MONTH}\. ?{_YEAR}",
@@ -78,9 +79,9 @@ def parse_literal(text: str) -> Literal | None:
 def readings(text: str) -> tuple[Literal | None, Literal | None]:
     """With the day first or a decimal point; and with the month first or a decimal comma."""
     text = text if text.isascii() else text.translate(_PLAIN_SIGNS)
-    if match := _EITHER_ORDER.fullmatch(text):
+    if match := re.fullmatch(_EITHER_ORDER, text):
         return _date(match, match["day"], match["month"]), _date(match, match["month"], match["day"])
-    if match := _QUANTITY.fullmatch(text):
+    if match := re.fullmatch(_QUANTITY, text):
         usual, other = _number(match, _WITH_POINT), _number(match, _WITH_COMMA)
         # Prices in dollars, pounds and yuan, and Chinese text, have a decimal point.
         if usual and (usual.unit in ("$", "£", "¥") or usual.unit >= "\u4e00"):
@@ -88,15 +89,15 @@ def readings(text: str) -> tuple[Literal | None, Literal | None]:
         if usual or other:
             return usual, other
     for form in _DATES:
-        if match := form.fullmatch(text):
+        if match := re.fullmatch(form, text):
             found = _date(match, match["day"], match["month"])
             return found, found
     return None, None
 
 
-def _number(match: re.Match[str], notation: re.Pattern[str]) -> Literal | None:
+def _number(match: re.Match[str], notation: str) -> Literal | None:
     sign, before, inner_sign, digits, measure, word = match.groups("")
-    parts = notation.fullmatch(digits)
+    parts = re.fullmatch(notation, digits)
     if not parts or (before and (measure or word)):
         return None
     whole, fraction, exponent = parts.groups("")

@@ -273,3 +273,13 @@ def test_facts_stay_facts_beside_a_table(build, facts_of):
 )
 def test_other_headers_of_facts(build, facts_of, header):
     assert facts_of(build({"f.csv": f"{header}\na,r,b\n"})) == {"a r b"}
+
+
+def test_a_fact_about_a_name_is_no_header_in_an_update(build, files):
+    kb = build({"t.csv": "name,age\nAda,3\n"}, key="name")
+    assert kb.add([("Ada", "name", "A"), ("Ada", "age", 4)]).added == 2
+    assert kb.add(files({"f.csv": "Ada,name,B\nBo,age,5\n"})).added == 2
+
+
+def test_a_whole_table_may_be_left_out(build, facts_of):
+    assert facts_of(build(OFFICE, mapping={"staff": {"skip": "*"}})) == {"room 17 floor 2", "room 18 floor 3"}

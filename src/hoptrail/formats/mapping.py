@@ -13,6 +13,7 @@ from hoptrail.errors import HoptrailError
 from hoptrail.formats.text import read_text
 
 NO_KEY = "none"
+WHOLE_TABLE = "*"
 _SPELLINGS = {"date": ("dmy", "mdy"), "number": ("point", "comma")}
 _TABLE_FIELDS: dict[str, tuple[type, ...]] = {
     "key": (str,),

@@ -10,7 +10,7 @@ from typing import Any
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.files import is_binary_table, read_sheets
 from hoptrail.formats.frames import frame_sheet, is_frame, records_sheet
-from hoptrail.formats.mapping import NO_KEY, Options, Plan
+from hoptrail.formats.mapping import NO_KEY, WHOLE_TABLE, Options, Plan
 from hoptrail.formats.mooccube import is_mooccube, read_mooccube
 from hoptrail.formats.neo4j import read_neo4j, under_neo4j_header
 from hoptrail.formats.nouns import plain_noun
@@ -36,6 +36,10 @@ def read_sources(
     """What the sources state, and the plans of all tables, those in `saved` among them."""
     into, saved = Statements(), list(saved)
     sheets = [sheet for source in listed_sources(given) for sheet in _read(source, into)]
+    skipped = {
+        column_name(name) for name, chosen in options.tables.items() if chosen.get("skip") == WHOLE_TABLE
+    }
+    sheets = [sheet for sheet in sheets if column_name(sheet.name) not in skipped]
     nouns = {*(sheet.name for sheet in sheets), *(plan.table for plan in saved)}
     ordinary = []
     for sheet in sheets:
@@ -71,6 +75,8 @@ def read_sources(
 
 def _is_chosen_as_table(sheet: Sheet, options: Options, saved: list[Plan]) -> bool:
     """Whether the options, or the KB's earlier tables, speak of this sheet or of its columns."""
+    if sheet.origin == PYTHON and not sheet.header:
+        return False
     name = column_name(sheet.name)
     is_named = name in map(column_name, options.tables) or any(
         column_name(key).startswith(f"{name}.") for key in options.keys
@@ -79,8 +85,10 @@ def _is_chosen_as_table(sheet: Sheet, options: Options, saved: list[Plan]) -> bo
     place = max(range(len(opening)), key=lambda n: sum(map(bool, opening[n][1:])))
     header = set(map(column_name, opening[place])) - {""}
     # `name` may as well be the relation in the first row of a file of facts.
-    is_relation = not sheet.header and sheet.width == 3 and sheet.recurring(place)[1]
-    has_key = not is_relation and any(column_name(key) in header for key in options.keys)
+    may_be_facts = not sheet.header and sheet.width == 3
+    is_relation = may_be_facts and (options.are_saved or len(opening) == 1 or sheet.recurring(place)[1])
+    headings = opening[place][:: 2 if is_relation else 1]
+    has_key = not set(map(column_name, options.keys)).isdisjoint(map(column_name, headings))
     has_saved_header = any(
         header <= set(map(column_name, plan.columns))
         and (len(header) > 1 or header == {column_name(plan.key)})

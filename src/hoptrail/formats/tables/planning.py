@@ -8,7 +8,7 @@ from typing import Any
 import polars as pl
 
 from hoptrail.errors import HoptrailError
-from hoptrail.formats.mapping import NO_KEY, Options, Plan, listed
+from hoptrail.formats.mapping import NO_KEY, WHOLE_TABLE, Options, Plan, listed
 from hoptrail.formats.nouns import NAME_HEADINGS, heading_words, is_named_for, plain_noun, subject_of
 from hoptrail.formats.sheet import Sheet, column_name, name_of
 from hoptrail.formats.tables.keys import assign_kinds, check_keys, choose_key, name_columns
@@ -128,7 +128,9 @@ def _choices(given: list[Table], options: Options) -> list[dict[str, Any]]:
     for name, chosen in options.tables.items():
         if table := find_table(given, name):
             choices[id(table)] = deepcopy(chosen)
-        elif not options.are_saved and not any(each.settled for each in given):
+        elif not (
+            options.are_saved or chosen.get("skip") == WHOLE_TABLE or any(each.settled for each in given)
+        ):
             names = ", ".join(each.plan.table for each in given) or "none"
             raise HoptrailError(f"The mapping speaks of [{name}], but the tables are {names}.")
     for table, column in (qualified(given, key) for key in options.keys):

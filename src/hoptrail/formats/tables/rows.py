@@ -24,7 +24,7 @@ class RowReader:
     def read(self, table: Table, sheet: Sheet) -> None:
         plan, into = table.plan, self._into
         columns = [column for column in plan.properties() if sheet.place_of(column) is not None]
-        what = f"each a {table.noun or 'thing'}, by {plan.key}" if plan.key else "with no key"
+        what = f"with the key {plan.key}" if plan.key else "with no key"
         into.descriptions.append(f"{sheet.origin}: {len(sheet.cells):,} rows, {what}")
         if plan.is_link_table:
             return self._read_pairs(table, sheet)
