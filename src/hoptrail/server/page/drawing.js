@@ -10,6 +10,7 @@ const MOST_CHAINS = 10;
 const LABEL = { font: 14, width: 170, lines: 3, lineHeight: 17 };
 const RELATION = { font: 12, width: 150 };
 const MARGIN = 12;
+const FORK = 26;
 
 const box = byId("drawing");
 const narrow = matchMedia("(max-width: 50rem)");
@@ -63,6 +64,9 @@ function style() {
     },
     "edge.rightward": { "source-endpoint": "50% 0%", "target-endpoint": "-50% 0%" },
     "edge.leftward": { "source-endpoint": "-50% 0%", "target-endpoint": "50% 0%" },
+    "edge.branch": { label: "", "curve-style": "round-taxi", "taxi-direction": "horizontal", "taxi-radius": 8 },
+    "edge.branch.rightward": { "taxi-turn": FORK, "target-label": "data(label)", "target-text-offset": "data(offset)" },
+    "edge.branch.leftward": { "taxi-turn": -FORK, "source-label": "data(label)", "source-text-offset": "data(offset)" },
     "edge.lit": {
       width: 2, "line-color": colour("accent"), "target-arrow-color": colour("accent"), color: colour("ink"),
       "z-index": 1,
@@ -101,7 +105,7 @@ function position({ nodes, edges }) {
   const places = arrange(nodes.map(({ data }) => data.id), edges.map(({ data }) => [data.source, data.target]));
   const [along, across] = narrow.matches ? ["height", "width"] : ["width", "height"];
   const longest = Math.min(RELATION.width, Math.max(...edges.map(({ data }) => widthOf(data.label, RELATION.font))));
-  const gap = narrow.matches ? 56 : longest + (nodes.length > 6 ? 84 : 64);
+  const gap = narrow.matches ? 56 : longest + FORK + 40;
   const pitch = Math.max(...nodes.map(({ data }) => data[across])) + 10;
   const sizes = [];
   for (const { data } of nodes) {
@@ -120,7 +124,15 @@ function position({ nodes, edges }) {
   edges.forEach(({ data, classes }, at) => {
     const rise = places.get(data.target).level - places.get(data.source).level;
     const isAlone = pairs.indexOf(pairs[at]) === pairs.lastIndexOf(pairs[at]);
-    if (rise && isAlone) classes.push(rise > 0 ? "rightward" : "leftward");
+    if (!rise || !isAlone) return;
+    classes.push(rise > 0 ? "rightward" : "leftward");
+    // Branches of a tree fork early and run level, so that no line crosses another's label.
+    const child = rise > 0 ? data.target : data.source;
+    const isBefore = (id) => places.get(id).level < places.get(child).level;
+    const parents = edges.filter(({ data: { source, target } }) => [source, target].includes(child) && [source, target].some(isBefore));
+    if (parents.length > 1) return;
+    classes.push("branch");
+    data.offset = (gap - FORK) / 2;
   });
 }
 

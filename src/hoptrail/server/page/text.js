@@ -27,7 +27,7 @@ const ENGLISH = {
   answers: (total) => (total === 1 ? "Answer" : `${number(total)} answers`),
   basis: "Based on",
   connection: "Connection",
-  neighbours: (total) => `Linked to ${number(total)}`,
+  neighbours: (total) => `Related entities and values: ${number(total)}`,
   yes: "Yes",
   no: "No",
   notStated: "The graph does not state it.",

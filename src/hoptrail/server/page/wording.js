@@ -24,7 +24,8 @@ function clause(from, arrow, to) {
   return make("span.clause", {}, head, " ", relation(words), " ", tail);
 }
 
-export function inWords(reading, entities) {
+export function inWords(written, entities) {
+  const reading = written.replace(/^(facts|connection) of \((.*)\)$/s, "$1 of $2");
   const names = anyOf(entities.map(({ label }) => label));
   const tokens = [
     String.raw`count\(\? (?<counted>${ARROW}) \*\)`,
@@ -40,9 +41,9 @@ export function inWords(reading, entities) {
     let from = Object.hasOwn(marks, start) ? marks[start] : make("b", {}, start);
     const clauses = arrows.split(" * ").map((arrow, place, all) => {
       const to = place === all.length - 1 ? sought() : make("var", {}, letters.shift());
-      const written = clause(from, arrow, to);
+      const step = clause(from, arrow, to);
       from = to.cloneNode(true);
-      return [place > 0 && say.operators[" and "], written];
+      return [place > 0 && say.operators[" and "], step];
     });
     return [start === ")" && say.then, clauses, again && say.again];
   }
@@ -60,5 +61,5 @@ export function inWords(reading, entities) {
     parts.push(reading.slice(done, match.index), word(match.groups));
     done = match.index + match[0].length;
   }
-  return make("p.words", { title: reading }, parts, reading.slice(done));
+  return make("p.words", { title: written }, parts, reading.slice(done));
 }
