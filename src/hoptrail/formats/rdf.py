@@ -71,7 +71,7 @@ def read_rdf(path: Path, text: str, suffix: str, into: Statements) -> None:
             else str(term.value)
         )
 
-    iris, unread = set(), []
+    iris, unread = set[str](), []
     for line, (subject, predicate, target, _) in _quads(origin, text, suffix):
         relation = predicate.value
         value = _literal_text(target) if type(target) is Literal else ""

@@ -112,7 +112,7 @@ def settle(
         if key and found is not None:
             known = {NodeKind(kind).name.lower(): found} | relations[key].other_spelling
             relations[key] = replace(relations[key], other_spelling=known)
-    schema = {**tails.select(group).schema, "is_other": pl.Boolean}
+    schema = tails.select(*group, is_other=True).schema
     choices = pl.DataFrame([(*scope, choice) for scope, choice in chosen.items()], schema, orient="row")
     takes_other = usual.is_null() | (pl.col("is_other") & other.is_not_null())
     return tails.join(choices, on=group, how="left", maintain_order="left").with_columns(
