@@ -1,7 +1,4 @@
-"""Compiled kernels. They are plain Python too, which is quicker than loading numba for one small question.
-
-A kernel may call only kernels of its own module.
-"""
+"""Compiled kernels. They are plain Python too, which is quicker than loading numba for one small question."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -37,6 +34,10 @@ def _compiled(module: str) -> dict[str, Any]:
     import numba
 
     names = dict(_kernels[module][0].__globals__)
+    for name, value in names.items():
+        imported = getattr(value, "__wrapped__", None) if isinstance(value, FunctionType) else None
+        if imported and imported.__module__ != module and imported in _kernels.get(imported.__module__, ()):
+            names[name] = _compiled(imported.__module__)[imported.__name__]
     for function in _kernels[module]:
         names[function.__name__] = numba.njit(cache=True)(FunctionType(function.__code__, names))
     return names

@@ -46,7 +46,7 @@ class Result:
     question: str
     status: Literal["answered", "unknown"]
     reason: str | None = None
-    """Why the status is `unknown`, as a sentence; `cause` is the same for programs."""
+    """Why the status is `unknown`, or the value a no, as a sentence; `cause` is the former for programs."""
     cause: Cause | None = None
     confidence: float = 0.0
     entities: list[Entity] = field(default_factory=list)
@@ -54,6 +54,7 @@ class Result:
     alternatives: list[Alternative] = field(default_factory=list)
     suggestions: list[str] = field(default_factory=list)
     value: float | bool | None = None
+    """A count, sum, average, yes or no. `answers` are then what it was worked out from."""
     total: int = 0
     truncated: bool = False
     answers: list[Answer] = field(default_factory=list)

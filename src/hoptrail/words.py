@@ -8,6 +8,9 @@ HAN = re.compile(f"[{_HAN}]")
 MENTION = "\ufffc"
 """The word that stands for an entity in a wording. Folding never produces it."""
 
+NEW_RELATION = "\ue00f"
+"""The word that stands, likewise, for the name of a relation that the model was not trained on."""
+
 Wording = tuple[str, ...]
 """A question's words, with `MENTION` in place of each entity."""
 

@@ -21,7 +21,7 @@ _SUPPORT_WHEN_MIRRORED = 0.5
 
 
 @kernel
-def _node_range(layer: Layer, node: int) -> tuple[int, int]:
+def node_range(layer: Layer, node: int) -> tuple[int, int]:
     owners, offsets = layer[0], layer[1]
     place = node
     if len(owners):
@@ -34,7 +34,7 @@ def _node_range(layer: Layer, node: int) -> tuple[int, int]:
 
 
 @kernel
-def _first_at_least(edges: Array, low: int, high: int, step: int) -> int:
+def first_at_least(edges: Array, low: int, high: int, step: int) -> int:
     while low < high:
         middle = (low + high) >> 1
         if edges[middle, STEP] < step:
@@ -45,14 +45,14 @@ def _first_at_least(edges: Array, low: int, high: int, step: int) -> int:
 
 
 @kernel
-def _step_range(layer: Layer, node: int, step: int) -> tuple[int, int]:
-    low, high = _node_range(layer, node)
-    low = _first_at_least(layer[2], low, high, step)
-    return low, _first_at_least(layer[2], low, high, step + 1)
+def step_range(layer: Layer, node: int, step: int) -> tuple[int, int]:
+    low, high = node_range(layer, node)
+    low = first_at_least(layer[2], low, high, step)
+    return low, first_at_least(layer[2], low, high, step + 1)
 
 
 @kernel
-def _is_removed(removed: Array, citation: int) -> bool:
+def is_removed(removed: Array, citation: int) -> bool:
     if not len(removed):
         return False
     place = np.searchsorted(removed, citation >> 1)
@@ -64,7 +64,7 @@ def degree(adjacency: Adjacency, node: int) -> int:
     """The number of edges stored for `node`, removed ones included."""
     total = 0
     for layer in adjacency[0]:
-        low, high = _node_range(layer, node)
+        low, high = node_range(layer, node)
         total += high - low
     return total
 
@@ -76,13 +76,13 @@ def offered_steps(adjacency: Adjacency, node: int) -> Array:
     steps = []
     for layer in layers:
         edges = layer[2]
-        low, high = _node_range(layer, node)
+        low, high = node_range(layer, node)
         while low < high:
-            if _is_removed(removed, edges[low, CITATION]):
+            if is_removed(removed, edges[low, CITATION]):
                 low += 1
             else:
                 steps.append(edges[low, STEP])
-                low = _first_at_least(edges, low, high, edges[low, STEP] + 1)
+                low = first_at_least(edges, low, high, edges[low, STEP] + 1)
     return np.array(steps, np.int32)
 
 
@@ -94,13 +94,13 @@ def edges_of(adjacency: Adjacency, node: int, limit: int) -> Array:
     found, count = np.empty((room, 3), np.int32), 0
     for layer in layers:
         edges = layer[2]
-        low, high = _node_range(layer, node)
+        low, high = node_range(layer, node)
         while low < high:
-            end, full = _first_at_least(edges, low, high, edges[low, STEP] + 1), count + limit
+            end, full = first_at_least(edges, low, high, edges[low, STEP] + 1), count + limit
             for edge in range(low, end):
                 if count == full:
                     break
-                if not _is_removed(removed, edges[edge, CITATION]):
+                if not is_removed(removed, edges[edge, CITATION]):
                     found[count, 0], found[count, 1], found[count, 2] = (
                         edges[edge, 0],
                         edges[edge, 1],
@@ -112,17 +112,17 @@ def edges_of(adjacency: Adjacency, node: int, limit: int) -> Array:
 
 
 @kernel
-def _count_edges(layers: tuple[Layer, Layer], nodes: Array, step: int) -> int:
+def count_edges(layers: tuple[Layer, Layer], nodes: Array, step: int) -> int:
     total = 0
     for node in nodes:
         for layer in layers:
-            low, high = _step_range(layer, node, step)
+            low, high = step_range(layer, node, step)
             total += high - low
     return total
 
 
 @kernel
-def _slot_of(table: Array, trail: Array, node: int) -> int:
+def slot_of(table: Array, trail: Array, node: int) -> int:
     """Where `node` is, or belongs, in an open-addressed table of trail rows."""
     slot = (np.int64(node) * 2654435761 >> 7) & (len(table) - 1)
     while table[slot] >= 0 and trail[table[slot], NODE] != node:
@@ -149,7 +149,7 @@ def walk(
         if step < 0:
             break
         end = len(trail)
-        budget = _count_edges(layers, trail[first:, NODE], step)
+        budget = count_edges(layers, trail[first:, NODE], step)
         truncated |= budget > limit
         budget = min(budget, limit)
         trail = np.concatenate((trail, np.empty((budget, 3), np.int32)))
@@ -160,21 +160,21 @@ def walk(
         for parent in range(first, end):
             for depth in range(2):
                 edges, weights = layers[depth][2], layers[depth][3]
-                low, high = _step_range(layers[depth], trail[parent, NODE], step)
+                low, high = step_range(layers[depth], trail[parent, NODE], step)
                 high = min(high, low + budget)
                 budget -= high - low
                 for edge in range(low, high):
                     target, citation = edges[edge, TARGET], edges[edge, CITATION]
                     # A fact that names the start twice is stated, not a way back.
                     is_return = target == start and parent > 0
-                    if (is_return and not may_return) or _is_removed(removed, citation):
+                    if (is_return and not may_return) or is_removed(removed, citation):
                         continue
                     gain = support[parent] * (_SUPPORT_THROUGH_START if is_return else 1.0)
                     if (citation ^ step) & 1:
                         gain *= _SUPPORT_WHEN_MIRRORED
                     if len(weights):
                         gain *= weights[(citation >> 1) - depth * first_delta_fact]
-                    slot = _slot_of(table, trail, target)
+                    slot = slot_of(table, trail, target)
                     if table[slot] < 0:
                         table[slot], trail[count, NODE] = count, target
                         count += 1

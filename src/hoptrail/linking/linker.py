@@ -11,6 +11,7 @@ from hoptrail.graph import kernels
 from hoptrail.linking.index import NameKind
 from hoptrail.linking.kernels import EXACT, PLURAL, TYPO
 from hoptrail.linking.names import Match, Names
+from hoptrail.linking.numbers import find_literals
 from hoptrail.linking.phrasing import EDGE, Phrasing
 from hoptrail.linking.question import Hypothesis, Mention, Question
 from hoptrail.words import split_words
@@ -32,6 +33,7 @@ _OTHER_WORD_BREAKS_COST = 4.0
 _CAPITAL_GAIN = 3.0
 _LEAST_GAIN = -9.0
 _LEAST_GAIN_BESIDE_A_NAME = -4.0
+_LEAST_NUMBER_GAIN = -2.0
 _MARGIN = 10.0
 _MAX_CANDIDATES = 12
 _FIRST = attrgetter("first")
@@ -44,7 +46,7 @@ _SERIAL = re.compile(r"[b-z]|[ivx]+")
 @dataclass(slots=True)
 class Proposals:
     hypotheses: list[Hypothesis]
-    """Best first. Each has at least one mention, and every name that brackets force."""
+    """Best first. Each has every name that brackets force; if none is forced, one has no mention."""
     unmatched: list[str] = field(default_factory=list)
     """Text in brackets that names nothing."""
     unclear: list[Mention] = field(default_factory=list)
@@ -77,25 +79,44 @@ class Linker:
             ]
             splits.sort(key=lambda split: -split[0])
             del splits[4 * limit :]
-        chosen = [mentions for _, mentions in splits if mentions][:limit]
+        chosen = [mentions for _, mentions in splits[:limit]]
+        chosen += [()] * (all(chosen) and not forced)
         proposals.hypotheses = [question.hypothesis(tuple(sorted(each, key=_FIRST))) for each in chosen]
         return proposals
 
     def _candidates(self, question: Question, proposals: Proposals) -> list[Mention]:
         padded = (EDGE, *question.words, EDGE)
         costs = [0.0, *accumulate(starmap(self._phrasing.cost, pairwise(padded)))]
-        runs = []
-        for (first, end), matches in self._names.matches(question.words).items():
+
+        def gain_of(first: int, end: int) -> float:
             gain = costs[end + 1] - costs[first] - self._phrasing.mention_cost(padded[first], padded[end + 1])
-            runs.append(
-                (gain + _CAPITAL_GAIN * question.capitals[first] - self._node_cost, first, end, matches)
-            )
+            return gain + _CAPITAL_GAIN * question.capitals[first] - self._node_cost
+
+        runs = [
+            (gain_of(*run), *run, matches) for run, matches in self._names.matches(question.words).items()
+        ]
         mentions: list[Mention] = []
         least = _LEAST_GAIN
         for gain, first, end, matches in sorted(runs, reverse=True):
             if gain > least and (mention := self._mention(question, first, end, matches, gain, proposals)):
                 mentions.append(mention)
                 least = max(least, min(mention.gain - _MARGIN, _LEAST_GAIN_BESIDE_A_NAME))
+        for first, end, literal in find_literals(question):
+            same = next((each for each in mentions if (each.first, each.end) == (first, end)), None)
+            mentions = [each for each in mentions if each is not same]
+            gain = max(gain_of(first, end), _LEAST_NUMBER_GAIN)
+            nodes = same.nodes if same else {}
+            mentions.append(
+                Mention(
+                    first,
+                    end,
+                    question.span(first, end),
+                    nodes,
+                    False,
+                    max(gain, same.gain if same else gain),
+                    literal,
+                )
+            )
         exact = [mention for mention in mentions if not mention.corrected]
         return sorted(
             (mention for mention in mentions if mention.gain > _LEAST_GAIN and not _restates(mention, exact)),
@@ -160,8 +181,13 @@ class Linker:
             low, high = bracket.span(1)
             within = question.words_within(low, high)
             first, end = within.start, within.stop
-            if nodes := self._names.nodes(bracket[1].strip()):
-                forced.append(Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0))
+            literal = next(
+                (each.literal for each in candidates if (each.first, each.end) == (first, end)), None
+            )
+            if (nodes := self._names.nodes(bracket[1].strip())) or literal:
+                forced.append(
+                    Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0, literal)
+                )
                 continue
             matches = self._names.matches(question.words[first:end], whole=True).get((0, end - first))
             if (

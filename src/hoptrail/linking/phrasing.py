@@ -16,6 +16,7 @@ EDGE = "\n"
 
 _UNSEEN_WORD = 1e-7
 _USUAL_WORD = 3e-5
+_FRAME_WORD = 1.5e-4
 _GENERAL_SHARE = 0.3
 _PAIR_DISCOUNT = 4.0
 
@@ -55,6 +56,10 @@ class Phrasing:
 
     def mention_cost(self, before: str, after: str) -> float:
         return self.cost(before, MENTION) + self.cost(MENTION, after)
+
+    def is_usual(self, word: str) -> bool:
+        """Whether `word` is part of how questions are put, and not a word that practice used by chance."""
+        return word in self.backoff and self.words[word] > _FRAME_WORD
 
     def has_met(self, word: str) -> bool:
         """Whether `word` is usual outside names in the training questions."""

@@ -5,6 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hoptrail.literals import Literal
 from hoptrail.words import MENTION, Wording, join_words, locate_words
 
 MAX_CHARACTERS = 500
@@ -23,6 +24,8 @@ class Mention:
     corrected: bool
     gain: float
     """How much likelier the question is with these words as a name."""
+    literal: Literal | None = None
+    """The number or date that the words spell. It need not be in the graph, so `nodes` may be empty."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -39,6 +39,11 @@ class StrayFinder:
             end += 1
         return question.excerpt(first, end)
 
+    def least_usual(self, question: Question) -> str:
+        """The likeliest place of a name that nothing marks: from the first unusual word to the last."""
+        unusual = [place for place, word in enumerate(question.words) if not self._phrasing.is_usual(word)]
+        return question.excerpt(unusual[0], unusual[-1] + 1) if unusual else ""
+
     def _is_stray(self, question: Question, place: int) -> bool:
         word = question.words[place]
         if word in self._relation_words:

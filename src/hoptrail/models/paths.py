@@ -1,7 +1,7 @@
-r"""`paths`: from a question's token states to the relation steps that leave one of its mentions.
+r"""`paths`: from a question's token states to the steps and operators that go with one of its mentions.
 
 A bidirectional LSTM reads the tokens, told which mention is in focus. For each slot `i` (a place in a
-path of some length), attention pools them into a query, and step `s` of relation `r` scores
+path, or an operator's step), attention pools them into a query, and step `s` of relation `r` scores
 
     q_i . key_s  +  a_i . name_r  +  g_i * overlap_r
 
@@ -14,9 +14,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from hoptrail.graph.kernels import MAX_STEPS
-from hoptrail.retrieval.candidates import SLOTS
-from hoptrail.runtime.verdict import Verdict
+from hoptrail.runtime.heads import HEAD_SIZES, SLOTS
 
 _FARTHEST = 8  # distances from the mention beyond this are alike
 
@@ -38,6 +36,8 @@ class StepKeys(nn.Module):
 
 
 class PathsModel(nn.Module):
+    unused: Tensor
+
     def __init__(self, states: int, width: int) -> None:
         super().__init__()
         self.step_keys = StepKeys(states, width)
@@ -52,7 +52,9 @@ class PathsModel(nn.Module):
         self.queries = nn.Linear(2 * width, width + 1)
         self.place = nn.Parameter(torch.zeros(SLOTS, width))
         self.likeness = nn.Parameter(torch.ones(states))
-        self.whole = nn.Linear(2 * width, MAX_STEPS + 2 + len(Verdict))
+        self.heads = nn.Linear(3 * width, len(HEAD_SIZES) * max(HEAD_SIZES))
+        is_unused = torch.arange(max(HEAD_SIZES)) >= torch.tensor(HEAD_SIZES)[:, None]
+        self.register_buffer("unused", is_unused * -1e4)
 
     def forward(
         self,
@@ -62,10 +64,10 @@ class PathsModel(nn.Module):
         keys: Tensor,
         overlap: Tensor,
         lengths: Tensor | None = None,
-    ) -> tuple[Tensor, Tensor, Tensor, Tensor]:
-        """Log probabilities: steps [B, SLOTS, S], length [B, 3], a return [B, 2], verdict [B, 4].
+    ) -> tuple[Tensor, Tensor]:
+        """Log probabilities: steps [B, SLOTS, S], and each `Head`'s choices [B, heads, choices].
 
-        `states` [B, T, D] is padded beyond `lengths`; `focus` [B] is the mention's token; `overlap` [B, R].
+        `states` [B, T, D] is padded beyond `lengths`; `focus` [B] is the mention's token, or 0; `overlap` [B, R].
         """
         places = torch.arange(states.shape[1], device=states.device)[None]
         distance = (places - focus[:, None]).clamp(-_FARTHEST, _FARTHEST)
@@ -81,7 +83,8 @@ class PathsModel(nn.Module):
 
         read = torch.cat([words, self.onward(tokens)[0], mirror(self.backward(mirror(tokens))[0])], dim=-1)
         padding = 0 if lengths is None else (places >= lengths[:, None])[..., None] * -1e4
-        at_mention = ((distance == 0)[..., None] * read[..., words.shape[2] :]).sum(dim=1)
+        is_mention = (distance == 0)[..., None]
+        at_mention = (is_mention * read[..., words.shape[2] :]).sum(dim=1)
         mixed = self.mix(read)
         context = self.context(torch.cat([at_mention, (mixed + padding).amax(dim=1)], dim=-1))
         tokens = functional.gelu(mixed + context[:, None])
@@ -92,11 +95,6 @@ class PathsModel(nn.Module):
             :, None
         ]
         steps = (queries[..., :-1] @ keys.T).reshape(states.shape[0], SLOTS, -1, 2) + by_name[..., None]
-        whole = self.whole(torch.cat([(tokens + padding).amax(dim=1), functional.gelu(context)], dim=-1))
-        length, comes_back, verdict = whole.split([MAX_STEPS, 2, len(Verdict)], dim=-1)
-        return (
-            steps.flatten(2).log_softmax(-1),
-            length.log_softmax(-1),
-            comes_back.log_softmax(-1),
-            verdict.log_softmax(-1),
-        )
+        whole = [(tokens + padding).amax(dim=1), functional.gelu(context), (is_mention * tokens).sum(dim=1)]
+        heads = self.heads(torch.cat(whole, dim=-1)).reshape(-1, *self.unused.shape) + self.unused
+        return steps.flatten(2).log_softmax(-1), heads.log_softmax(-1)

@@ -9,9 +9,6 @@ import numpy as np
 from hoptrail.arrays import Array
 from hoptrail.jit import kernel
 
-SLOTS = 6
-"""The places of a path of one step, then of two, then of three."""
-
 Overlap = tuple[Array, ...]
 
 _BEAM = 4
@@ -20,7 +17,7 @@ _ODD_STEP_SHARE = 0.1
 
 
 @kernel
-def _step_priors(overlap: Overlap, step_counts: Array, offered: Array) -> Array:
+def step_priors(overlap: Overlap, step_counts: Array, offered: Array) -> Array:
     """How usual each step is at a node that offers the steps `offered`."""
     offsets, steps, shares = overlap[0], overlap[1], overlap[2]
     priors = step_counts * (_ODD_STEP_SHARE / step_counts.sum()) + 1e-12
@@ -45,7 +42,7 @@ def best_sequences(
 
     `step_chances[slot, step]` and `length_chances` are the model's probabilities.
     """
-    at_start = 0.5 * _step_priors(overlap, step_counts, offered)
+    at_start = 0.5 * step_priors(overlap, step_counts, offered)
     for step in offered:
         at_start[step] = 1.0
     found = [(0.0, 0.0, 0.0, 0, 0, 0)][:0]
@@ -57,7 +54,7 @@ def best_sequences(
             scores = np.empty_like(usual)
             for row, (_, chance, prior, one, two, _) in enumerate(beam):
                 arrived = np.full(1, (two if place == 2 else one) ^ 1, np.int32)
-                priors = _step_priors(overlap, step_counts, arrived) if place else at_start
+                priors = step_priors(overlap, step_counts, arrived) if place else at_start
                 for step in range(len(priors)):
                     usual[row, step] = prior * priors[step]
                     scores[row, step] = chance * step_chances[slot, step] * usual[row, step]

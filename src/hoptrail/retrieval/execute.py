@@ -1,77 +1,146 @@
 """Running a reading on the graph."""
 
+import math
 from dataclasses import dataclass
+from functools import reduce
+from operator import and_, or_
 
 import numpy as np
 
-from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
-from hoptrail.graph.kernels import MAX_STEPS, NODE, walk
+from hoptrail.graph.kernels import TARGET
+from hoptrail.graph.spread import edges_from
 from hoptrail.jit import interpreting, is_interpreting
-from hoptrail.retrieval.reading import Branch, Reading
+from hoptrail.retrieval.measures import compare, measure, span_of, values_of
+from hoptrail.retrieval.members import CitedFact, Members, follow, of_type
+from hoptrail.retrieval.overview import connect, neighbours
+from hoptrail.retrieval.reading import NO_STEP, Ask, Branch, Join, Link, Pick, Reading, gives_nodes
+
+__all__ = ["MAX_EDGES_PER_STEP", "CitedFact", "Outcome", "execute"]
 
 MAX_EDGES_PER_STEP = 2_000_000
-_EDGES_WORTH_COMPILING = 10_000
-
-CitedFact = tuple[int, int, int, int]
-"""Head, relation, tail and citation."""
+_WORK_WORTH_COMPILING = 10_000
 
 
 @dataclass(slots=True)
-class Outcome:
-    """The answers to a reading, in no order, and the trails that lead to them."""
+class Outcome(Members):
+    """A reading's answers. With a `value`, they are the nodes that it was worked out from."""
 
     reading: Reading
-    nodes: Array
-    support: Array
-    trails: list[tuple[Array, Array]]
-    """For each branch: its trail, and each answer's row in it."""
-    truncated: bool
-
-    def ranking(self, top: int) -> list[int]:
-        """Places in `nodes`, best supported first; all of them if `top` is 0."""
-        if len(self.nodes) == 1:
-            return [0]
-        return (-self.support).argsort(kind="stable")[: top or None].tolist()  # type: ignore[no-any-return]
-
-    def evidence(self, place: int) -> list[CitedFact]:
-        """For each branch, a chain of facts from its start to an answer, each as it was stated."""
-        facts: list[CitedFact] = []
-        for branch, (trail, rows) in zip(self.reading.branches, self.trails, strict=True):
-            cells, row, chain = trail.data, rows.item(place), []
-            for step in reversed(branch.steps):
-                node, row, citation = cells[row, 0], cells[row, 1], cells[row, 2]
-                head, tail = (node, cells[row, 0]) if citation & 1 else (cells[row, 0], node)
-                chain.append((head, step >> 1, tail, citation))
-            facts += reversed(chain)
-        return facts
+    value: float | bool | None = None
 
 
 def execute(graph: Graph, reading: Reading, limit: int = MAX_EDGES_PER_STEP) -> Outcome:
-    outcome = _follow(graph, reading, reading.branches[0], limit)
-    for branch in reading.branches[1:]:
-        other = _follow(graph, reading, branch, limit)
-        nodes, ours, theirs = np.intersect1d(
-            outcome.nodes, other.nodes, assume_unique=True, return_indices=True
-        )
-        trails = [(trail, rows[ours]) for trail, rows in outcome.trails]
-        trails += [(trail, rows[theirs]) for trail, rows in other.trails]
-        support = outcome.support[ours] * other.support[theirs]
-        outcome = Outcome(reading, nodes, support, trails, outcome.truncated or other.truncated)
-    return outcome
-
-
-def _follow(graph: Graph, reading: Reading, branch: Branch, limit: int) -> Outcome:
-    if is_interpreting() and limit > _EDGES_WORTH_COMPILING:
-        outcome = _follow(graph, reading, branch, _EDGES_WORTH_COMPILING)
-        if not outcome.truncated:
-            return outcome
+    if is_interpreting() and limit > _WORK_WORTH_COMPILING:
+        if not reading.among or graph.node_count <= _WORK_WORTH_COMPILING:
+            outcome = execute(graph, reading, _WORK_WORTH_COMPILING)
+            if not outcome.truncated:
+                return outcome
         with interpreting(False):
-            return _follow(graph, reading, branch, limit)
-    one, two, three = (*branch.steps, -1, -1)[:MAX_STEPS]
-    trail, support, first, truncated = walk(
-        graph.adjacency, branch.start, (one, two, three), branch.may_return, limit
+            return execute(graph, reading, limit)
+    if reading.is_plain:
+        found = reduce(and_, [follow(graph, branch, branch.steps, limit) for branch in reading.branches])
+        return Outcome(found.nodes, found.support, found.proofs, found.truncated, reading)
+    found, value = _Run(graph, reading, limit).result()
+    # Part of a list is still right, but nothing that was worked out from it is.
+    is_worked_out = (
+        value is not None or reading.pick or any(each.join == Join.NOT for each in reading.branches)
     )
-    return Outcome(
-        reading, trail[first:, NODE], support[first:], [(trail, np.arange(first, len(trail)))], truncated
-    )
+    if found.truncated and is_worked_out:
+        found, value = found.take(np.zeros(0, int)), None
+    return Outcome(found.nodes, found.support, found.proofs, found.truncated, reading, value)
+
+
+class _Run:
+    def __init__(self, graph: Graph, reading: Reading, limit: int) -> None:
+        self._graph, self._reading, self._limit = graph, reading, limit
+        self._subjects = [branch for branch in reading.branches if branch.link == Link.SUBJECT]
+        self._lacks_facts = False  # so that a count of 0, or the "no" of a comparison, would be a guess
+
+    def result(self) -> tuple[Members, float | bool | None]:
+        graph, reading, limit = self._graph, self._reading, self._limit
+        if reading.ask == Ask.FACTS:
+            return neighbours(graph, reading.branches[0].start, limit), None
+        if reading.ask == Ask.CONNECTION:
+            return connect(graph, reading.branches[0].start, reading.branches[1].start, limit), None
+        members = self._pick(self._select())
+        if reading.then != NO_STEP:
+            members = members.advance(graph, reading.then, 1, limit)
+            self._lacks_facts |= not len(members.nodes)
+        if reading.ask == Ask.COUNT:
+            return members, len(members.nodes) or (None if self._lacks_facts else 0)
+        if reading.ask in (Ask.SUM, Ask.AVERAGE):
+            measures = measure(graph, members, reading.measure, limit)
+            values = measures.values
+            total = math.fsum(values) / (1 if reading.ask == Ask.SUM else len(values) or 1)
+            return measures.where(np.ones(len(values), bool)), _tidy(total) if len(values) else None
+        return self._whether(members) if reading.ask == Ask.WHETHER else (members, None)
+
+    def _select(self) -> Members:
+        groups = self._reading.groups()
+        sources = [group for group in groups if gives_nodes(group)]
+        sets = [reduce(or_, map(self._reach, group)) for group in sources]
+        if self._reading.among:
+            sets.append(of_type(self._graph, self._reading.among))
+        sets = sets or [Members.of(list({branch.start for branch in self._subjects}))]
+        self._lacks_facts = not all(len(each.nodes) for each in sets)
+        members = reduce(and_, sets)
+        for group in groups:
+            if not gives_nodes(group):
+                passed = reduce(or_, [self._narrow(members, branch) for branch in group])
+                members = members - passed if group[0].join == Join.NOT else passed
+        return members
+
+    def _reach(self, branch: Branch) -> Members:
+        if branch.link != Link.CHAIN:
+            return follow(self._graph, branch, branch.steps, self._limit)
+        before = follow(self._graph, branch, branch.steps[:-1], self._limit)
+        return before.advance(self._graph, branch.steps[-1], self._graph.node_count, self._limit)
+
+    def _narrow(self, members: Members, branch: Branch) -> Members:
+        if not branch.compares:
+            return members & self._reach(branch)
+        passed, was_compared = compare(self._graph, members, branch, self._limit)
+        self._lacks_facts |= bool(len(members.nodes)) and not was_compared
+        return passed
+
+    def _pick(self, members: Members) -> Members:
+        reading = self._reading
+        if not reading.pick or not len(members.nodes):
+            return members
+        if reading.pick == Pick.COMMONEST:
+            branch = reading.branches[0]
+            before = follow(self._graph, branch, branch.steps[:-1], self._limit)
+            edges, _ = edges_from(self._graph.adjacency, before.nodes, branch.steps[-1], self._limit)
+            targets = np.sort(np.unique(edges[:, :2], axis=0)[:, TARGET])
+            counts = np.searchsorted(targets, members.nodes, "right") - np.searchsorted(
+                targets, members.nodes
+            )
+            return members.take(np.flatnonzero(counts == counts.max()))
+        measures = measure(self._graph, members, reading.measure, self._limit)
+        values = measures.values if reading.pick == Pick.LARGEST else -measures.values
+        # Where no member has anything to count, the measure does not apply to them.
+        applies = values.dtype.kind == "f" or values.any()
+        return measures.where((values == values.max()) & applies if len(values) else values)
+
+    def _whether(self, members: Members) -> tuple[Members, bool | None]:
+        holds = bool(len(members.nodes))
+        if self._subjects:
+            matches = np.array([self._is_subject(members, branch) for branch in self._subjects])
+            holds = bool(matches.any(axis=1).all())
+            members = members.take(np.flatnonzero(matches.any(axis=0) & holds))
+        is_compared = any(branch.compares and branch.link != Link.EQUAL for branch in self._reading.branches)
+        return members, None if not holds and is_compared and self._lacks_facts else holds
+
+    def _is_subject(self, members: Members, subject: Branch) -> np.ndarray:
+        step = self._reading.arrival
+        if subject.bound and (span := span_of(self._graph, subject.bound, step)):
+            values = values_of(self._graph, members.nodes, step)
+            return (values >= span[0]) & (values <= span[1]) | (members.nodes == subject.start)  # type: ignore[no-any-return]
+        return members.nodes == subject.start  # type: ignore[no-any-return]
+
+
+def _tidy(number: float) -> float:
+    """0.1 and 0.2 make 0.3, and a whole number has no point."""
+    number = float(f"{number:.15g}")
+    return int(number) if number.is_integer() else number

@@ -12,10 +12,13 @@ from hoptrail.linking.names import Names
 from hoptrail.linking.question import MAX_CHARACTERS, Hypothesis, Question
 from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
+from hoptrail.retrieval.execute import execute
+from hoptrail.retrieval.reading import Ask, Branch, Pick, Reading
+from hoptrail.runtime.heads import Verdict
+from hoptrail.runtime.namesakes import same_answers
 from hoptrail.runtime.ranking import Ranking, rank
 from hoptrail.runtime.reader import Reader
 from hoptrail.runtime.report import Reporter
-from hoptrail.runtime.verdict import Verdict
 from hoptrail.words import HAN
 
 if TYPE_CHECKING:
@@ -47,7 +50,8 @@ class _Case:
     def add(self, ranking: Ranking) -> None:
         linked = 1 - ranking.verdicts[Verdict.MISLINKED] + _MISLINKED_FLOOR
         fit = (
-            ranking.verdicts[Verdict.PATH] * ranking.fit + (1 - ranking.verdicts[Verdict.PATH]) * _REFUSAL_FIT
+            ranking.verdicts[Verdict.READABLE] * ranking.fit
+            + (1 - ranking.verdicts[Verdict.READABLE]) * _REFUSAL_FIT
         )
         score = _LINKER_WEIGHT * ranking.hypothesis.gain + math.log(linked) + _FIT_WEIGHT * math.log(fit)
         self.rankings.append((score, ranking))
@@ -69,7 +73,10 @@ class Answerer:
         return other
 
     def warm_up(self) -> None:
-        self.answer([f"[{self._graph.identify(0)[0]}]"], 1)
+        name = self._graph.identify(0)[0]
+        self.answer([f"[{name}]", f"[{name} x]"], 1)
+        for reading in (Reading((), (0,), Pick.LARGEST, 1, 1), Reading((Branch(0, ()),), ask=Ask.FACTS)):
+            execute(self._graph, reading, limit=1)
 
     def answer(self, texts: Sequence[str], top: int) -> list[Result]:
         return [self._decide(case, top) for case in self._weigh(texts)]
@@ -91,7 +98,7 @@ class Answerer:
         while pairs := [(case, hypothesis) for case in waiting if (hypothesis := case.next_hypothesis())]:
             read = self.reader.read([hypothesis.wording for _, hypothesis in pairs])
             for (case, hypothesis), interpretations in zip(pairs, read, strict=True):
-                case.add(rank(self._graph, hypothesis, interpretations))
+                case.add(rank(self._graph, self.reader.types, hypothesis, interpretations))
             waiting = [case for case, _ in pairs]
         return cases
 
@@ -102,28 +109,33 @@ class Answerer:
                 question.text, "unknown", f"The question is over {MAX_CHARACTERS} characters long.", "limit"
             )
         if not case.rankings:
-            name = next(iter(proposals.unmatched), None) or self._strays.find(question, (), proposals.unclear)
-            return report.unknown_name(question, name, proposals.unclear)
+            return report.unknown_name(question, proposals.unmatched[0], proposals.unclear)
         score, ranking = max(case.rankings, key=lambda each: each[0])
+        mentions = ranking.hypothesis.mentions
         if not self.reader.encoder.reads_chinese and any(map(HAN.match, ranking.hypothesis.wording)):
             reason = "This KB's encoder cannot read Chinese; train it with a multilingual --encoder."
             return Result(question.text, "unknown", reason, "unsupported")
         verdict = max(Verdict, key=ranking.verdicts.__getitem__)
-        stray = self._strays.find(question, ranking.hypothesis.mentions, proposals.unclear)
-        is_comparison = stray and stray[0].isdigit() and verdict == Verdict.UNSUPPORTED
-        if (stray and not is_comparison) or verdict == Verdict.MISLINKED:
-            parts = [
-                each
-                for each in ranking.hypothesis.mentions
-                if question.excerpt(each.first, each.end) in (stray or "")
-            ]
-            return report.unknown_name(question, stray, proposals.unclear or parts)
-        if verdict != Verdict.PATH:
+        stray = self._strays.find(question, mentions, proposals.unclear)
+        if stray and not (stray[0].isdigit() and verdict == Verdict.UNSUPPORTED):
+            return report.unknown_name(question, stray, proposals.unclear)
+        if verdict == Verdict.MISLINKED or (verdict and not mentions) or _is_mere_word(ranking):
+            return report.no_entity(question, self._strays.least_usual(question), proposals.unclear)
+        if verdict or not ranking.candidates:
             return report.refusal(question, ranking, verdict)
-        reading = ranking.candidates[0].outcome.reading
+        best = ranking.candidates[0]
         rivals = sum(
-            math.exp(other_score - score) * other.verdicts[Verdict.PATH]
+            math.exp(other_score - score) * other.verdicts[Verdict.READABLE]
             for other_score, other in case.rankings
-            if other.candidates[0].outcome.reading != reading
+            if other is not ranking
+            and other.candidates
+            and not same_answers(other.candidates[0].outcome, best.outcome)
         )
-        return report.outcome(question, ranking, ranking.verdicts[Verdict.PATH] / (1 + rivals), top)
+        certainty = ranking.verdicts[Verdict.READABLE] / (1 + rivals)
+        return report.outcome(question, ranking, certainty, top)
+
+
+def _is_mere_word(ranking: Ranking) -> bool:
+    """Whether to list an entity's facts would take "goodbye" for the film of that name."""
+    is_listing = bool(ranking.candidates) and ranking.candidates[0].outcome.reading.ask == Ask.FACTS
+    return is_listing and ranking.hypothesis.gain < 0

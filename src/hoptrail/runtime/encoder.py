@@ -10,7 +10,7 @@ from tokenizers import Tokenizer
 
 from hoptrail.arrays import Array
 from hoptrail.parallel import in_threads
-from hoptrail.words import MENTION, Wording, join_words
+from hoptrail.words import MENTION, NEW_RELATION, Wording, join_words
 
 MAX_TOKENS = 256
 _BATCH_TOKENS = 512
@@ -48,10 +48,11 @@ class Encoder:
         self._mask: str = settings["mask"]
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.mask_id = self.tokenizer.token_to_id(self._mask)
+        self._separator = self.tokenizer.encode("").tokens[-1]  # no wording holds one otherwise
         self._session = open_session(folder / graph_file)
 
     def tokenize(self, wording: Wording) -> list[int]:
-        text = join_words(wording).replace(MENTION, self._mask)
+        text = join_words(wording).replace(MENTION, self._mask).replace(NEW_RELATION, self._separator)
         return self.tokenizer.encode(text).ids
 
     def run(self, tokens: Sequence[list[int]] | Array) -> Array:

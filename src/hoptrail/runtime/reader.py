@@ -11,18 +11,24 @@ from hoptrail.arrays import Array, map_array
 from hoptrail.graph.schema import Schema
 from hoptrail.linking.phrasing import Phrasing
 from hoptrail.runtime.encoder import Encoder, even_batches, open_session
+from hoptrail.runtime.heads import Head, Verdict
+from hoptrail.runtime.new_relations import STAND_IN, NewRelations
 from hoptrail.runtime.relation_names import NameOverlap, name_vectors
 from hoptrail.words import Wording
+
+_SURELY = 0.98
 
 
 @dataclass(slots=True)
 class Interpretation:
-    """Probabilities for one mention of a wording."""
+    """Probabilities for one mention of a wording, or for a wording with none."""
 
     steps: Array
     """[slot, step]"""
-    lengths: Array
-    comes_back: float
+    heads: Array
+    """[head, choice]"""
+    is_plain: bool
+    """Whether it surely has no operator."""
     verdicts: list[float]
     overlap: Array
     """For each relation, how much of its name the wording spells out."""
@@ -37,31 +43,40 @@ class Exported:
         self.phrasing = Phrasing(**orjson.loads((folder / "phrasing.json").read_bytes()))
         self.session = open_session(folder / "paths.onnx")
         self.step_keys = open_session(folder / "step_keys.onnx")
-        keys = orjson.loads((folder / "names.json").read_bytes())
-        self.name_vectors = dict(zip(keys, map_array(folder, "names"), strict=True))
+        relations = orjson.loads((folder / "names.json").read_bytes())
+        self.relation_ids = set(relations)
+        self.name_vectors = dict(zip(relations.values(), map_array(folder, "names"), strict=True))
 
 
 class Reader:
     def __init__(self, exported: Exported, schema: Schema) -> None:
         self.encoder, self.card, self.phrasing = exported.encoder, exported.card, exported.phrasing
         self._session = exported.session
-        self._overlap = NameOverlap(schema.relations)
-        vectors = name_vectors(self.encoder, schema.relations, exported.name_vectors)
+        relations = [*schema.relations, STAND_IN]
+        self._new = NewRelations(schema.relations, exported.relation_ids)
+        self._overlap = NameOverlap(relations)
+        vectors = name_vectors(self.encoder, relations, exported.name_vectors)
         self._names, self._keys = exported.step_keys.run(None, {"vectors": vectors})
+        self._keys[self._new.steps] = self._names[np.array(self._new.steps, int) >> 1] = 0
         numbers = {relation.id: number for number, relation in enumerate(schema.relations)}
-        self.person_steps = [
-            2 * numbers[name] + back for name, back in self.card["person_steps"] if name in numbers
-        ]
+
+        def steps(saved: list[tuple[str, int]]) -> tuple[int, ...]:
+            return tuple(2 * numbers[name] + back for name, back in saved if name in numbers)
+
+        self.person_steps = steps(self.card["person_steps"])
+        self.types = {own[0]: own for own in map(steps, self.card["types"]) if own}
+        """For a step that names a type, all the steps that arrive at that type."""
 
     def read(self, wordings: Sequence[Wording]) -> list[list[Interpretation]]:
-        """For each wording, one interpretation a mention."""
-        tokens = [self.encoder.tokenize(wording) for wording in wordings]
+        """For each wording, one interpretation a mention, or one if it has none."""
+        swaps = [self._new.swap(wording) for wording in wordings]
+        tokens = [self.encoder.tokenize(wording) for wording, _ in swaps]
         read: list[list[Interpretation]] = [[] for _ in wordings]
         for batch in even_batches(tokens):
             ids = np.array([tokens[place] for place in batch], np.int64)
-            rows, focus = np.nonzero(ids == self.encoder.mask_id)
+            rows, focus = foci(ids == self.encoder.mask_id)
             states = self.encoder.run(ids)
-            overlap = self._overlap([wordings[place] for place in batch])
+            overlap = self._overlap([swaps[place][0] for place in batch])
             feed = {
                 "states": states if len(rows) == len(batch) else states[rows],
                 "focus": focus,
@@ -69,12 +84,16 @@ class Reader:
                 "keys": self._keys,
                 "overlap": overlap[rows],
             }
-            steps, lengths, comes_back, verdicts = (
-                np.exp(each, dtype=float) for each in self._session.run(None, feed)
-            )
-            fields = zip(
-                rows.tolist(), steps, lengths, comes_back[:, 1].tolist(), verdicts.tolist(), strict=True
-            )
-            for row, step, length, back, verdict in fields:
-                read[batch[row]].append(Interpretation(step, length, back, verdict, overlap[row]))
+            steps, heads = (np.exp(each, dtype=float) for each in self._session.run(None, feed))
+            are_plain = (heads[:, Head.LINK :, 0].min(axis=1) > _SURELY).tolist()
+            verdicts = heads[:, Head.VERDICT, : len(Verdict)].tolist()
+            for row, *fields in zip(rows.tolist(), steps, heads, are_plain, verdicts, strict=True):
+                self._new.restore(fields[0], swaps[batch[row]][1])
+                read[batch[row]].append(Interpretation(*fields, overlap[row]))  # type: ignore[call-arg]
         return read
+
+
+def foci(is_mention: Array) -> tuple[Array, ...]:
+    """The wording and the token of each mention. A wording with none has its first token in focus."""
+    is_mention[:, 0] = ~is_mention.any(axis=1)
+    return np.nonzero(is_mention)

@@ -36,7 +36,7 @@ def name_vectors(encoder: Encoder, relations: Sequence[Relation], known: Mapping
     )
 
 
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     return word.removesuffix("s")[:_STEM_LETTERS]
 
 
@@ -45,11 +45,11 @@ class NameOverlap:
 
     def __init__(self, relations: Sequence[Relation]) -> None:
         self._count = len(relations)
-        stems = [{_stem(word) for word in relation_words(relation.names[0])} for relation in relations]
+        stems = [{stem(word) for word in relation_words(relation.names[0])} for relation in relations]
         users: dict[str, list[int]] = {}
         for relation, own in enumerate(stems):
-            for stem in sorted(own):
-                users.setdefault(stem, []).append(relation)
+            for each in sorted(own):
+                users.setdefault(each, []).append(relation)
         weight = {
             stem: math.log(1 + self._count / len(using)) * (0.2 if stem.isascii() and len(stem) < 3 else 1)
             for stem, using in users.items()
@@ -63,8 +63,8 @@ class NameOverlap:
         """[wordings, relations], from 0 to 1."""
         overlap = np.zeros((len(wordings), self._count), np.float32)
         for row, wording in zip(overlap, wordings, strict=True):
-            for stem in dict.fromkeys(map(_stem, wording)):
-                if stem in self._shares:
-                    relations, shares = self._shares[stem]
+            for each in dict.fromkeys(map(stem, wording)):
+                if each in self._shares:
+                    relations, shares = self._shares[each]
                     row[relations] += shares
         return overlap

@@ -4,11 +4,14 @@ from typing import TYPE_CHECKING
 
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Mention, Question
+from hoptrail.linking.suggestions import NearNames
 from hoptrail.results import Alternative, Answer, Entity, Result
 from hoptrail.retrieval.execute import Outcome
+from hoptrail.retrieval.reading import NO_NODE, Link
 from hoptrail.runtime.citing import Finding, cite
+from hoptrail.runtime.heads import Verdict
+from hoptrail.runtime.namesakes import Candidate
 from hoptrail.runtime.ranking import Ranking
-from hoptrail.runtime.verdict import Verdict
 
 if TYPE_CHECKING:
     from hoptrail.inference.inferrer import Inferrer
@@ -16,6 +19,8 @@ if TYPE_CHECKING:
 _LEAST_CONFIDENCE = 0.4
 _ALTERNATIVES = 3
 _SUGGESTIONS = 10
+# A misread question mostly comes out as "no" or 0, so those need a reading that suits its entities.
+_LEAST_AGREEMENT = 0.1
 
 
 class Reporter:
@@ -23,28 +28,27 @@ class Reporter:
         self._graph = graph
         self._inferrer = inferrer
         self._files = files
+        self._near = NearNames(graph)
 
-    def unknown_name(self, question: Question, name: str | None, near: list[Mention]) -> Result:
-        labels = dict.fromkeys(self._graph.identify(node)[1] for mention in near for node in mention.nodes)
-        result = Result(question.text, "unknown", suggestions=list(labels)[:_SUGGESTIONS])
-        if name:
-            result.reason, result.cause = f'"{name}" is not a name in the graph.', "unknown_name"
-        else:
-            result.reason, result.cause = (
-                "No name in the graph accounts for this question.",
-                "no_entity",
-            )
+    def unknown_name(self, question: Question, name: str, typos: list[Mention]) -> Result:
+        result = self.no_entity(question, name, typos)
+        result.reason, result.cause = f'"{name}" is not a name in the graph.', "unknown_name"
         return result
+
+    def no_entity(self, question: Question, perhaps_a_name: str, typos: list[Mention]) -> Result:
+        near = [node for mention in typos for node in mention.nodes] or self._near.find(perhaps_a_name)
+        labels = list(dict.fromkeys(self._graph.identify(node)[1] for node in near[:_SUGGESTIONS]))
+        reason = "No name in the graph accounts for this question."
+        return Result(question.text, "unknown", reason, "no_entity", suggestions=labels)
 
     def refusal(self, question: Question, ranking: Ranking, verdict: Verdict) -> Result:
         result = Result(question.text, "unknown", entities=self._entities(ranking))
         if verdict == Verdict.NO_RELATION:
             result.reason, result.cause = "No relation in the graph matches what was asked.", "no_relation"
         else:
+            result.reason = "A part of the question cannot be put to the graph, and will not be ignored."
             result.cause = "unsupported"
-            result.reason = (
-                "Only chains of up to three relations are answered: no counts, comparisons or yes/no."
-            )
+        result.alternatives = self._alternatives(ranking.candidates, ranking.verdicts[Verdict.READABLE])
         return result
 
     def outcome(self, question: Question, ranking: Ranking, certainty: float, top: int) -> Result:
@@ -55,45 +59,69 @@ class Reporter:
         )
         if confidence < _LEAST_CONFIDENCE:
             result.reason, result.cause = "No one reading of the question is likely enough.", "unsure"
-            others = ranking.candidates
-        else:
-            result.reading = outcome.reading.describe(self._graph)
-            if best.namesakes:
-                result.reason = "Several entities have this name; put the id of one in [brackets]."
-                result.cause, result.suggestions = (
-                    "ambiguous",
-                    [self._graph.identify(node)[0] for node in best.namesakes],
-                )
-                result.entities = self._entities(ranking, best.namesakes)
-            elif (guesses := self._guesses(outcome, confidence)) or len(outcome.nodes):
-                result.status, result.total = "answered", len(outcome.nodes) + len(guesses)
-                result.answers = self._answers(outcome, confidence, top)
+            result.alternatives = self._alternatives(ranking.candidates, certainty)
+            return result
+        result.reading, result.alternatives = (
+            outcome.reading.describe(self._graph),
+            self._alternatives(others, certainty),
+        )
+        has_value = outcome.value is not None and best.draft.agreement >= _LEAST_AGREEMENT
+        if best.namesakes:
+            result.reason, result.cause = (
+                "Several entities have this name; put the id of one in [brackets].",
+                "ambiguous",
+            )
+            result.suggestions = [self._graph.identify(node)[0] for node in best.namesakes]
+            result.entities = self._entities(ranking, best.namesakes)
+        elif (guesses := self._guesses(outcome, confidence)) or len(outcome.nodes) or has_value:
+            result.status, result.total, result.value = (
+                "answered",
+                len(outcome.nodes) + len(guesses),
+                outcome.value,
+            )
+            result.answers = self._answers(outcome, confidence, top)
+            if guesses:
                 room = top - len(result.answers) if top else None
                 result.answers += cite(self._graph, self._files, guesses[:room])
-                result.confidence = result.answers[0].score
-            elif outcome.truncated:
-                result.reason, result.cause = (
-                    "The work limit was reached before any answer was found.",
-                    "limit",
-                )
-            else:
-                result.reason, result.cause = "The graph states no facts that answer this reading.", "no_fact"
-        result.alternatives = [
-            Alternative(other.outcome.reading.describe(self._graph), round(certainty * other.weight, 4))
-            for other in others[:_ALTERNATIVES]
-        ]
+            result.confidence = result.answers[0].score if result.answers else confidence
+            if outcome.value is False:
+                result.reason = "The graph does not state it."
+        elif outcome.truncated:
+            result.reason, result.cause = "The work limit was reached before the answer was found.", "limit"
+        elif stray := _absent_number(ranking):
+            return self.unknown_name(question, question.text[slice(*stray.span)], [])
+        else:
+            result.reason, result.cause = "The graph states no facts that answer this reading.", "no_fact"
         return result
 
+    def _alternatives(self, candidates: list[Candidate], certainty: float) -> list[Alternative]:
+        return [
+            Alternative(each.outcome.reading.describe(self._graph), round(certainty * each.weight, 4))
+            for each in candidates[:_ALTERNATIVES]
+        ]
+
     def _guesses(self, outcome: Outcome, confidence: float) -> list[Finding]:
-        found = self._inferrer.guesses(outcome.reading.branches) if self._inferrer else []
+        found = (
+            self._inferrer.guesses(outcome.reading.branches)
+            if self._inferrer and outcome.reading.is_plain
+            else []
+        )
         return [each._replace(score=round(each.score * confidence, 4)) for each in found]
 
     def _entities(self, ranking: Ranking, namesakes: list[int] | None = None) -> list[Entity]:
-        branches = ranking.candidates[0].outcome.reading.branches
+        starts = {}
+        if ranking.candidates:
+            best = ranking.candidates[0]
+            starts = {
+                owner: each.start
+                for owner, each in zip(best.draft.owners, best.outcome.reading.branches, strict=True)
+            }
         return [
             Entity(*self._graph.identify(node), mention.span, mention.corrected)
-            for mention, branch in zip(ranking.hypothesis.mentions, branches, strict=True)
-            for node in [node for node in namesakes or () if node in mention.nodes] or [branch.start]
+            for place, mention in enumerate(ranking.hypothesis.mentions)
+            for node in [node for node in namesakes or () if node in mention.nodes]
+            or [starts.get(place, next(iter(mention.nodes), NO_NODE))]
+            if node != NO_NODE
         ]
 
     def _answers(self, outcome: Outcome, score: float, top: int) -> list[Answer]:
@@ -102,3 +130,13 @@ class Reporter:
             for place in outcome.ranking(top)
         )
         return cite(self._graph, self._files, findings)
+
+
+def _absent_number(ranking: Ranking) -> Mention | None:
+    """A number that the best reading looked up, and that the graph has nowhere."""
+    best, mentions = ranking.candidates[0], ranking.hypothesis.mentions
+    pairs = zip(best.outcome.reading.branches, best.draft.owners, strict=True)
+    return next(
+        (mentions[owner] for each, owner in pairs if each.link == Link.EQUAL and not mentions[owner].nodes),
+        None,
+    )

@@ -2,6 +2,7 @@
 
 from random import Random
 
+from hoptrail.synthesis.chinese_operators import CHINESE_GRAMMAR
 from hoptrail.synthesis.language import Language, Side
 from hoptrail.synthesis.lexicon import chinese_tagger
 from hoptrail.words import join_words
@@ -89,6 +90,9 @@ def _read_name(words: list[str], head: Side, tail: Side, same_type: bool) -> Non
         if first_tag.startswith("v") or first in _OBJECT_VERBS or len(name) == 4:
             verbs = [(verb, "") for verb in _VERBS_OF_NOUNS.get(first, (name.removesuffix(last),))]
             head.predicates.add(verbs)
+            if len(name) == 4 and not same_type and first not in _OBJECT_VERBS:  # 选修课程 is 选课 for short
+                for side in (head, tail):
+                    side.predicates.add([(name[::2], "")], 0.3)
             tail.predicates.add(verbs * (not same_type and first not in _OBJECT_VERBS))
     for keys, idioms in _IDIOMS.items():
         if name.endswith(keys):
@@ -110,8 +114,12 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         "list": random.choice(("列出", "查询", "找出", "给我看看", "说说", "查一下", "列举")),
         "aspect": random.choice(("", "", "", "了", "过", "的是")),
         "all": random.choice(("", "", "", "都")),
-        "amount" if target.category == "number" else "countable": "",
+        "determiner": measure,
+        "be": "是",
+        "the": "",
     }
+    if target.category == "number":
+        slots["numeric"] = ""
     slots["wh"] = slots["which"] if random.random() < 0.7 else slots["what"]
     for slot, nouns in (("noun", target.nouns), ("role", source.nouns)):
         if nouns:
@@ -119,7 +127,7 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
     for slot, predicates in (("does", target.predicates), ("done", source.predicates)):
         if predicates:
             slots[slot] = _maybe_clipped("".join(predicates.pick(random)), random.randrange(2), random)
-    return slots
+    return slots | {"acts": slots["does"]} if "does" in slots else slots
 
 
 def _peers(start: Side, middle: Side, random: Random) -> Side:
@@ -155,6 +163,8 @@ CHINESE = Language(
     read_name=_read_name,
     read_noun=_read_noun,
     predicates=lambda verb, rest: [(verb, rest)],
+    singular=str,
+    verb_forms=lambda verb, _: {"": verb},
     slots=_slots,
     peers=_peers,
     loosen=_loosen,
@@ -196,6 +206,7 @@ CHINESE = Language(
         "{role}是{x}的{kind}": 0.6,
         "{telling}{x}的{kind}": 1.5,
     },
+    refer_loosely={"{telling}{x}(的|的|){kind}": 3},
     ask={
         "{phrase}是{what}": 4,
         "{phrase}是{which}": 0.7,
@@ -218,7 +229,7 @@ CHINESE = Language(
         "{x}是{wh}的{role}": 1,
         "{wh}的{role}是{x}": 0.7,
         "{wh}以{x}为{role}": 0.3,
-        "{amount}{x}有多少{noun}": 1,
+        "{numeric}{x}有多少{noun}": 1,
     },
     ask_time={"{x}是{what}{done}的": 2, "{x}{what}{done}": 1},
     ask_others={
@@ -243,62 +254,5 @@ CHINESE = Language(
         "{x}的{kind}里{question}": 0.7,
         "{x}{done}的{kind}中{question}": 0.7,
     },
-    unsupported={
-        "{countable}{x}{done}{aspect}多少{kind}": 2,
-        "{countable}{x}一共有几个{kind}": 1.5,
-        "{countable}{phrase}有多少个": 1.5,
-        "{countable}{phrase}的数量是多少": 0.5,
-        "{countable}有多少{kind}{does}{x}": 1,
-        "{phrase}的平均{stray}是多少": 0.7,
-        "{x}{done}{y}吗": 2,
-        "{y}是{phrase}吗": 1.5,
-        "{y}是不是{phrase}": 1,
-        "{x}是否{done}{y}": 0.7,
-        "{y}是{x}{done}的吗": 1,
-        "{wh}不{does}{x}": 1.5,
-        "{x}没有{done}{wh}": 1,
-        "{wh}不是{phrase}": 0.7,
-        "为什么{x}{done}{y}": 0.4,
-        "{wh}{does}{x}或{y}": 0.7,
-        "{x}和{y}是什么关系": 0.3,
-        "{x}和{y}哪个更{bigger}": 0.7,
-        "{x}比{y}{bigger}吗": 0.5,
-        "{wh}比{x}{bigger}": 0.5,
-        "{phrase}中哪个{biggest}": 1.5,
-        "{phrase}里{stray}{biggest}的是哪个": 0.7,
-        "介绍一下{x}": 0.3,
-        "{x}": 0.2,
-    },
-    unsupported_kinds={
-        "{biggest}的{sought}": 4,
-        "{y}以后的{sought}": 0.7,
-        "{count}年之前的{sought}": 0.7,
-        "{stray}{bigger}于{count}的{sought}": 1,
-        "{stray}超过{y}的{sought}": 0.7,
-        "不是{y}的{sought}": 0.7,
-    },
-    unsupported_endings={
-        "除了{y}{question}": 1,
-        "{question}{biggest}": 1.5,
-        "{question}不是{y}的": 1,
-        "{question}{bigger}于{y}": 1,
-    },
-    degrees={
-        "bigger": ("大", "小", "高", "低", "早", "晚", "多", "少", "贵"),
-        "biggest": (
-            "最大",
-            "最小",
-            "最高",
-            "最低",
-            "最早",
-            "最晚",
-            "最新",
-            "最多",
-            "最少",
-            "最贵",
-            "最便宜",
-            "最长",
-            "第一",
-        ),
-    },
+    grammar=CHINESE_GRAMMAR,
 )

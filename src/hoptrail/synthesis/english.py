@@ -3,10 +3,20 @@
 import re
 from random import Random
 
-from hoptrail.synthesis.english_names import IDIOMS, PREPOSITIONS, SAME_MEANING, inflect, read_name, read_noun
+from hoptrail.synthesis.english_names import (
+    IDIOMS,
+    PREPOSITIONS,
+    SAME_MEANING,
+    inflect,
+    read_name,
+    read_noun,
+    singular,
+)
+from hoptrail.synthesis.english_operators import ENGLISH_GRAMMAR
 from hoptrail.synthesis.language import Language, Predicate, Side
 
 _BE = ("is", "is", "are", "are", "was", "were")
+_BE_NOT = ("is not", "are not", "was not", "were not", "isn t", "aren t", "wasn t", "weren t")
 _WH_WORDS = {"person": "who", "place": "where", "time": "when", "number": "what", "thing": "what"}
 _OWN_WORD = 0.45  # the least weight of a predicate that comes from the name itself
 _HARMLESS_ADJECTIVES = ("main", "primary", "exact", "listed", "known", "actual", "various", "different")
@@ -33,6 +43,11 @@ def _finite(predicate: Predicate, random: Random) -> str:
     return f"{inflect(verb, random.choice(('VBZ', 'VB', 'VBD')))} {rest}"
 
 
+def _without_preposition(words: str) -> str:
+    stem, _, last = words.strip().rpartition(" ")
+    return stem if last in PREPOSITIONS else words
+
+
 def _wh_word(source: Side, target: Side, random: Random) -> str:
     """Things that act are also asked for with "who", and things that others are in with "where"."""
     if target.category == "thing" and random.random() < 0.4:
@@ -50,15 +65,22 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
     kind = _any_number(target.kinds.pick(random), random)
     if random.random() < 0.06:  # one noun may qualify another
         kind = f"{target.kinds.pick(random)} {kind}"
-    which = f"{random.choice(('which', 'which', 'what'))} {kind}"
+    determiner = random.choice(("which", "which", "what"))
+    which = f"{determiner} {kind}"
     bare = _wh_word(source, target, random)
     slots = {
         "be": random.choice(_BE),
         "kind": kind,
+        "determiner": determiner,
         "which": which,
         "what": random.choice(("who", "who", "what")) if bare == "who" else "what",
         "list": random.choice(
-            ("list", "name", "show", "show me", "give me", "find", "list all", "tell me", "get")
+            (
+                *("list", "name", "show", "show me", "give me", "find", "list all", "tell me") * 2,
+                "get",
+                "i d like",
+                "i want",
+            )
         ),
         "the": random.choice(("the", "the", "the", "", "all the", "some", "a")),
         "that": random.choice(("that", "that", "which", "who" if bare == "who" else "that")),
@@ -69,7 +91,8 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         slots["where"] = bare
     if target.category == "place" and source.category != "person":
         slots["placed"] = ""
-    slots["amount" if target.category == "number" else "countable"] = ""
+    if target.category == "number":
+        slots["numeric"] = ""
     if target.nouns:
         slots["noun"] = _any_number(target.nouns.pick(random), random)
     if source.nouns:
@@ -78,10 +101,12 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         verb, rest = predicate = target.predicates.pick(random)
         slots["does"] = _finite(predicate, random)
         slots["doing"] = rest if verb == "be" else f"{inflect(verb, 'VBG')} {rest}"
+        for slot, full in (("acts", "does"), ("acting", "doing")):
+            slots[slot] = _without_preposition(slots[full])
         slots["not_do"] = (
-            f"{slots['be']} not {rest}"
+            f"{random.choice(_BE_NOT)} {rest}"
             if verb == "be"
-            else f"{random.choice(('do not', 'did not', 'don t', 'doesn t', 'never'))} {verb} {rest}"
+            else f"{random.choice(('do not', 'did not', 'does not', 'don t', 'doesn t', 'didn t', 'never'))} {verb} {rest}"
         )
 
     if source.predicates:
@@ -97,7 +122,7 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
             else (random.choice(("does", "did", "do")), f"{verb} {rest}")
         )
         stem, _, last = slots["do"].strip().rpartition(" ")
-        slots["stem"] = stem if last in PREPOSITIONS else slots["do"]
+        slots["stem"] = _without_preposition(slots["do"])
         if last == "by" and target.category == "thing":
             slots["passive"] = stem
         if last in PREPOSITIONS:
@@ -153,6 +178,12 @@ ENGLISH = Language(
     read_name=read_name,
     read_noun=read_noun,
     predicates=lambda verb, rest: [(verb, rest), ("be", f"{inflect(verb, 'VBN')} {rest or 'by'}")],
+    singular=lambda noun: singular(noun.split()),
+    verb_forms=lambda verb, random: {
+        "": verb,
+        "_does": _finite((verb, ""), random),
+        "_done": inflect(verb, "VBN"),
+    },
     slots=_slots,
     peers=_peers,
     loosen=_loosen,
@@ -211,6 +242,11 @@ ENGLISH = Language(
         "{telling}{x} s {kind}": 0.4,
         "whoever {does} {x}": 0.1,
     },
+    refer_loosely={
+        "{telling}(the|) {x} {kind}": 2,
+        "{telling}{x} s {kind}": 1.5,
+        "{telling}{the} {kind} (at|in|from|of|with|by|for|on) {x}": 3,
+    },
     ask={
         "{what} {be} {phrase}": 4,
         "{wh} {be} {phrase}": 0.7,
@@ -238,8 +274,8 @@ ENGLISH = Language(
         "{telling}{placed}{which} {be} {x} in": 2,
         "{telling}{placed}in {which} {be} {x}": 1.5,
         "{placed}where {be} {x}": 1.5,
-        "{amount}how many {noun} does {x} have": 1,
-        "{amount}how much {be} the {noun} of {x}": 0.5,
+        "{numeric}how many {noun} does {x} have": 1,
+        "{numeric}how much {be} the {noun} of {x}": 0.5,
     },
     ask_time={"{where} {aux} {x} {stem}": 3, "what year {aux} {x} {stem}": 1},
     ask_others={
@@ -266,76 +302,5 @@ ENGLISH = Language(
         "{question} {that} {does} {x}": 0.7,
         "{question} with {role} {x}": 0.4,
     },
-    unsupported={
-        "{countable}how many {kind} {does} {x}": 2,
-        "{countable}how many {kind} {aux} {x} {do}": 2,
-        "{countable}how many {noun} does {x} have": 1.5,
-        "{countable}how many {kind} {be} there in {x}": 0.5,
-        "{countable}count {phrase}": 0.7,
-        "{countable}what is the number of {phrase}": 0.5,
-        "what is the total {kind} of {phrase}": 0.4,
-        "what is the average {kind} of {phrase}": 0.7,
-        "{aux} {x} {do} {y}": 3,
-        "{be} {y} {phrase}": 1.5,
-        "is it true that {x} {done} {y}": 0.3,
-        "does {x} have a {noun}": 0.5,
-        "{aux} {x} {do} any {kind}": 0.4,
-        "{wh} {not_do} {x}": 2,
-        "{wh} {aux} {x} not {do}": 1,
-        "{list} {kind} {that} {not_do} {x}": 0.7,
-        "why {aux} {x} {do} {y}": 0.5,
-        "why {aux} {x} {stem}": 0.4,
-        "{wh} {does} {x} or {y}": 1,
-        "{list} {phrase} or {y}": 0.5,
-        "how are {x} and {y} related": 0.3,
-        "which is {bigger} {x} or {y}": 0.5,
-        "is {x} {bigger} than {y}": 0.5,
-        "{wh} {be} {bigger} than {x}": 0.7,
-        "{wh} {does} the most {kind} {of} {x}": 0.3,
-        "which of {phrase} is the {biggest}": 0.8,
-        "which of {phrase} has the {biggest} {stray}": 0.5,
-        "tell me about {x}": 0.3,
-        "{x}": 0.2,
-        "who is {x}": 0.2,
-        "what is {x}": 0.2,
-    },
-    unsupported_kinds={"{biggest} {sought}": 5, "non {y} {sought}": 0.5, "top {count} {sought}": 0.5},
-    unsupported_endings={
-        "{question} after {y}": 1,
-        "{question} before {y}": 1,
-        "{question} since {y}": 0.3,
-        "{question} after {count}": 0.5,
-        "{question} before {count}": 0.5,
-        "{question} {bigger} than {y}": 1,
-        "{question} {bigger} than {count}": 0.7,
-        "{question} over {y}": 0.4,
-        "{question} under {count}": 0.4,
-        "{question} but not {y}": 0.7,
-        "{question} that are not {y}": 0.7,
-        "{question} except {y}": 0.5,
-        "{question} without {y}": 0.3,
-        "{question} with the {biggest} {stray}": 1,
-        "{question} first": 0.4,
-        "{question} last": 0.3,
-        "{question} the most": 0.5,
-    },
-    degrees={
-        "bigger": (
-            "bigger",
-            "older",
-            "younger",
-            "higher",
-            "lower",
-            "longer",
-            "more",
-            "less",
-            "cheaper",
-            "earlier",
-        ),
-        "biggest": (
-            *("biggest", "largest", "smallest", "oldest", "youngest", "newest", "first", "last", "latest"),
-            *("earliest", "highest", "lowest", "longest", "shortest", "best", "worst", "cheapest", "most"),
-            *("most recent", "most expensive", "most popular", "least", "fewest", "second", "tallest"),
-        ),
-    },
+    grammar=ENGLISH_GRAMMAR,
 )

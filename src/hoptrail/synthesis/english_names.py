@@ -5,6 +5,7 @@ from functools import cache
 import lemminflect
 
 from hoptrail.synthesis.language import Side
+from hoptrail.words import NEW_RELATION
 
 PREPOSITIONS = (
     *("about", "after", "against", "as", "at", "before", "by", "for", "from", "in", "into", "near", "of"),
@@ -51,8 +52,8 @@ SAME_MEANING = (
 
 @cache
 def inflect(word: str, tag: str) -> str:
-    if word == "bear":
-        return "born"
+    if word in ("bear", NEW_RELATION):
+        return "born" if word == "bear" else word
     if word.startswith("co "):
         return f"co {inflect(word[3:], tag)}"
     forms = lemminflect.getInflection(word, tag)
@@ -64,7 +65,7 @@ def _lemma(word: str, part: str) -> str:
     return next(iter(lemminflect.getAllLemmas(word, part).get(part, ())), "")
 
 
-def _singular(words: list[str]) -> str:
+def singular(words: list[str]) -> str:
     return " ".join([*words[:-1], _lemma(words[-1], "NOUN") or words[-1]]) if words else ""
 
 
@@ -124,7 +125,7 @@ def _read_words(
             tail.nouns.add(_agents(action), weight)
     elif split == 0:
         head.predicates.add([("be", first)], weight)
-        tail.nouns.add([_singular(words[1:])], weight)
+        tail.nouns.add([singular(words[1:])], weight)
     elif not is_noun and verb and _is_verb(words, split, is_past, same_type, tail):
         end = 1 if split is None else split + 1
         rest = " ".join(words[1:end])
@@ -137,12 +138,12 @@ def _read_words(
             if not is_past or not rest:
                 (head.kinds if rest or words[end:] else head.nouns).add(_agents(verb), weight)
         if words[end:]:
-            read_noun(_singular(words[end:]), head, tail, weight)
+            read_noun(singular(words[end:]), head, tail, weight)
     elif ends_in_preposition and not is_noun:
         head.predicates.add([("be", " ".join(words))], weight)
         if words[-1] == "of":
             head.predicates.add([("be", " ".join([article, *words])) for article in ("a", "the")], weight)
-            read_noun(_singular(words[:-1]), tail, head, weight)
+            read_noun(singular(words[:-1]), tail, head, weight)
     else:
         _read_noun_phrase(words, split, head, tail, same_type, weight)
 
@@ -162,13 +163,13 @@ def _is_verb(words: list[str], split: int | None, is_past: bool, same_type: bool
 def _read_noun_phrase(
     words: list[str], split: int | None, head: Side, tail: Side, same_type: bool, weight: float
 ) -> None:
-    read_noun(_singular(words), head, tail, weight)
+    read_noun(singular(words), head, tail, weight)
     if split is not None and words[split] == "of":  # "place of birth" is "birth place"
         words = [word for word in words[split + 1 :] if word not in _OPENERS] + words[:split]
-        tail.nouns.add([_singular(words)], weight / 2)
-        tail.nouns.add([_singular(words[-1:])], weight / 3)
+        tail.nouns.add([singular(words)], weight / 2)
+        tail.nouns.add([singular(words[-1:])], weight / 3)
     if len(words) > 1:
-        tail.kinds.add([_singular(words[-1:])], 2 * weight)
+        tail.kinds.add([singular(words[-1:])], 2 * weight)
     if same_type:
         return
     # "release year": when was it released?

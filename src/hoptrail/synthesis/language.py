@@ -3,7 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from random import Random
-from typing import Generic, Literal, TypeVar
+from typing import TYPE_CHECKING, Generic, Literal, TypeVar
+
+if TYPE_CHECKING:
+    from hoptrail.synthesis.grammar import Grammar
 
 Item = TypeVar("Item")
 
@@ -57,6 +60,9 @@ class Language:
     """The same for a further noun for the tail, with its weight."""
     predicates: Callable[[str, str], list[Predicate]]
     """The predicates that a verb and a preposition make."""
+    singular: Callable[[str], str]
+    verb_forms: Callable[[str, Random], dict[str, str]]
+    """A verb, its finite form under `_does`, and its participle under `_done`."""
     slots: Callable[[Side, Side, Random], dict[str, str]]
     """Words for the frames' slots, for a step from one side to the other."""
     peers: Callable[[Side, Side, Random], Side]
@@ -77,6 +83,8 @@ class Language:
     """An entity, {x}, with its {kind} or without."""
     refer: Frames
     """The far end of a step from {x}, as a noun phrase."""
+    refer_loosely: Frames
+    """The same by types alone, as people do when an operator is the point: "the oldest X player"."""
     ask: Frames
     ask_time: Frames
     """When a step happened."""
@@ -88,10 +96,4 @@ class Language:
     """A {sought} kind, narrowed by a step from {x}."""
     append: Frames
     """A {question}, narrowed by a step from {x}."""
-    unsupported: Frames
-    """Questions that no path answers, about a step from {x}; {y} is a second entity."""
-    unsupported_kinds: Frames
-    """A {sought} kind, narrowed in a way that no path can say."""
-    unsupported_endings: Frames
-    degrees: Mapping[str, tuple[str, ...]]
-    """Comparatives for {bigger} and superlatives for {biggest}."""
+    grammar: "Grammar"

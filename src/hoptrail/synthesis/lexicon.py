@@ -1,4 +1,4 @@
-"""Common nouns and verbs from the encoder's own vocabulary, with their meanings as vectors.
+"""Common nouns, verbs and adjectives from the encoder's own vocabulary, with their meanings as vectors.
 
 It supplies the near words, type names and stray words of practice questions, so that none is listed here.
 """
@@ -17,7 +17,8 @@ from hoptrail.cache import cache_folder
 from hoptrail.runtime.encoder import Encoder
 from hoptrail.words import HAN, split_words
 
-_WORDS_OF_A_KIND = {"noun": 5000, "verb": 1800}
+_WORDS_OF_A_KIND = {"noun": 5000, "verb": 1800, "adjective": 1200}
+_ENGLISH_TAGS = {"noun": "NOUN", "verb": "VERB", "adjective": "ADJ"}
 _GENERAL_WORDS = 25_000
 _FUNCTION_WORDS = {
     *("all", "any", "both", "can", "each", "few", "have", "her", "here", "him", "his", "how", "its", "many"),
@@ -62,7 +63,7 @@ def _kinds(word: str) -> list[tuple[str, str]]:
         tag = chinese_tagger().word_tag_tab.get(word) if len(word) > 1 else None
         return [("zh", kind) for kind, tags in (("noun", ("n", "vn")), ("verb", ("v", "vn"))) if tag in tags]
     lemmas = lemminflect.getAllLemmas(word) if len(word) > 2 else {}
-    return [("en", kind) for kind in ("noun", "verb") if word in lemmas.get(kind.upper(), ())]
+    return [("en", kind) for kind, tag in _ENGLISH_TAGS.items() if word in lemmas.get(tag, ())]
 
 
 def _meanings(encoder: Encoder, phrases: Sequence[str]) -> Array:
@@ -114,7 +115,7 @@ class Lexicon:
         }
 
     def group(self, language: str, kind: str) -> tuple[list[str], Array]:
-        """The nouns or verbs of a language, commonest first, and their unit vectors."""
+        """The words of one kind in a language, commonest first, and their unit vectors."""
         return self._groups.get((language, kind), ([], np.empty((0, len(self._centre)), np.float32)))
 
     def meanings(self, phrases: Sequence[str]) -> Array:

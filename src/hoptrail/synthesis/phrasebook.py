@@ -17,6 +17,7 @@ from hoptrail.words import HAN, join_words, relation_words, split_words
 _SAME = 0.6  # the cosine from which two names count as one relation
 _TYPE_NOUNS = 20
 _LIGHT_VERBS = 120  # the commonest verbs fit any relation, so none of them is foreign to a graph
+_BLAND_ADJECTIVES = 60
 _SAME_TYPE_SHARE = 0.1
 
 
@@ -66,11 +67,28 @@ class Phrasebook:
             if (lexicon.meanings(group) @ known.T).max() < _SAME and len(self._unused(group)) == len(group)
             for name in group
         ]
+        adjectives, vectors = lexicon.group(language.code, "adjective")
+        self.foreign_adjectives = self._unused(
+            far_words(adjectives[_BLAND_ADJECTIVES:], vectors[_BLAND_ADJECTIVES:], known)
+        )
         self.light_verbs = self._verbs[:_LIGHT_VERBS]
 
     def arrival(self, step: int) -> Side:
         """The end that `step` arrives at; `step ^ 1` gives the end that it leaves."""
         return self._sides[step]
+
+    def stated_types(self, step: int) -> list[str]:
+        """What the files call the nodes that `step` arrives at, in this language."""
+        relation = self._schema.relations[step >> 1]
+        nouns = (
+            join_words(spoken_words(name))
+            for name in (relation.head_types if step & 1 else relation.tail_types)
+        )
+        return [
+            self.language.singular(noun)
+            for noun in nouns
+            if bool(HAN.search(noun)) == (self.language.code == "zh")
+        ]
 
     def is_same_type(self, relation: int) -> bool:
         """Whether heads and tails are alike, so that only the wording tells the direction."""
@@ -107,6 +125,8 @@ class Phrasebook:
             tail.nouns.add([join_words(spoken_words(self._schema.relations[relation].names[0]))])
             for place in np.argsort(-(self._noun_vectors @ self._meanings[relation]))[:3]:
                 self.language.read_noun(self._nouns[place], head, tail, 0.7)
+        for side, step in ((tail, 2 * relation), (head, 2 * relation + 1)):
+            side.kinds.add(self.stated_types(step), 2.0)
         if self._schema.relations[relation].mutual:
             tail.nouns = head.nouns = Choices(head.nouns | tail.nouns)
             tail.predicates = head.predicates = Choices(head.predicates | tail.predicates)

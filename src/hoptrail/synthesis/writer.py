@@ -1,21 +1,23 @@
 """Writing one practice question for a route through the schema."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 from functools import cache
 from random import Random
 
-from hoptrail.synthesis.language import Choices, Frames, Predicate, Side
+from hoptrail.synthesis.language import Category, Choices, Frames, Predicate, Side
 from hoptrail.synthesis.phrasebook import Phrasebook
-from hoptrail.words import split_words
+from hoptrail.words import NEW_RELATION, split_words
 
 Hop = tuple[Side, Side]
 """The end that a step leaves, and the end that it arrives at."""
 
+_CATEGORIES: tuple[Category, ...] = ("thing", "thing", "person", "person", "number", "time", "place")
 _IDIOM_SHARE = 0.35
 _ANY_KIND_SHARE = 0.35
 _KIND_SLOTS = {"wh", "which", "phrase"}
+_ALTERNATIVES = re.compile(r"\(([^()]*)\)")
 
 
 class Unwritable(Exception):
@@ -23,7 +25,7 @@ class Unwritable(Exception):
 
 
 @cache
-def _slots_of(frame: str) -> frozenset[str]:
+def slots_of(frame: str) -> frozenset[str]:
     return frozenset(re.findall(r"{(\w+)}", frame))
 
 
@@ -57,6 +59,35 @@ class Writer:
         )
         return source, replace(target, kinds=Choices({self.stray_noun(): 1.0}), has_telling_kind=False)
 
+    def own_hop(self, step: int) -> Hop:
+        """`hop`, with only the verbs that come from the relation's name."""
+        source, target = (
+            replace(
+                side,
+                predicates=Choices(
+                    {each: weight for each, weight in side.predicates.items() if weight > 0.3}
+                ),
+            )
+            for side in self.hop(step)
+        )
+        return source, target
+
+    def stand_in_hop(self, like: Hop, is_backward: bool) -> Hop:
+        """A hop in which one word stands for a relation's name, whether that is a noun or a verb."""
+        head, tail = (
+            Side(category=self.random.choice(_CATEGORIES), has_telling_kind=False) for _ in range(2)
+        )
+        tail.nouns.add([NEW_RELATION])
+        head.predicates.add(self.language.predicates(NEW_RELATION, "")[1:])
+        for preposition in self.language.prepositions:
+            tail.predicates.add(
+                self.language.predicates(NEW_RELATION, preposition)[: 2 if preposition else 1], 0.2
+            )
+        for side, other in zip((tail, head) if is_backward else (head, tail), like, strict=True):
+            side.kinds.add([other.kinds.pick(self.random), self.stray_noun(), *side.nouns])
+            side.kinds.add(self.language.vague_kinds[side.category])
+        return (tail, head) if is_backward else (head, tail)
+
     def hop_to_peers(self, step: int) -> Hop:
         """`step` and its way back as one hop: to the others that have the same thing."""
         start, middle = self.hop(step)
@@ -65,8 +96,8 @@ class Writer:
 
     def foreign_hop(self, like: Hop) -> Hop:
         """A hop in words that no relation of the graph has."""
-        category = self.random.choice(("thing", "thing", "person", "person", "number", "time", "place"))
-        source, target = Side(kinds=Choices(like[0].kinds)), Side(category=category)  # type: ignore[arg-type]
+        category = self.random.choice(_CATEGORIES)
+        source, target = Side(kinds=Choices(like[0].kinds)), Side(category=category)
         chance = self.random.random()
         if chance < 0.15 and self.phrasebook.foreign_relations:
             name = self.random.choice(self.phrasebook.foreign_relations)
@@ -124,21 +155,32 @@ class Writer:
         """A noun phrase for where `hops` lead from `entity`, which stands at the end `first`."""
         text = self.fill(self.language.mention, {"x": entity, "kind": first.kinds.pick(self.random)})
         for hop in hops:
-            text = self._refer(hop, self._slots(hop, text))
+            text = self._refer(hop, self.slots(hop, text))
         return text
 
-    def question(self, hops: Sequence[Hop], entity: str, frames: Frames | None = None, **given: str) -> str:
-        """Ask for where `hops` lead. `given` adds slots; `kind` sets the noun for what is sought."""
+    def question(
+        self,
+        hops: Sequence[Hop],
+        entity: str,
+        frames: Frames | None = None,
+        *,
+        is_phrase: bool = False,
+        **given: str,
+    ) -> str:
+        """Ask for where `hops` lead. `given` adds slots; `kind` sets the noun for what is sought.
+
+        If `entity` `is_phrase`, it takes no noun of its own.
+        """
         source, target = hop = hops[-1]
         if "kind" in given:
             hop = source, replace(target, kinds=Choices({given["kind"]: 1.0}), nouns=Choices())
-        slots = self._slots(hop, self.phrase(hops[:-1], entity, hops[0][0])) | given
+        slots = self.slots(hop, entity if is_phrase else self.phrase(hops[:-1], entity, hops[0][0])) | given
         slots["phrase"] = self._refer(hop, slots)
         if "kind" in given:
             # The noun carries part of the meaning here, so a frame without it will not do.
             slots["wh"] = slots["which"]
             frames = frames or {
-                frame: weight for frame, weight in self.language.ask.items() if _slots_of(frame) & _KIND_SLOTS
+                frame: weight for frame, weight in self.language.ask.items() if slots_of(frame) & _KIND_SLOTS
             }
             slots.pop("where", None)
         has_only_idioms = bool(target.phrases and target.idioms)
@@ -147,18 +189,35 @@ class Writer:
         return self.fill(frames or self.language.ask, slots)
 
     def fill(self, frames: Frames, slots: Mapping[str, str]) -> str:
-        slots = {
-            "stray": self.stray_noun(),
-            "count": str(self.random.choice((self.random.randint(2, 99), self.random.randint(100, 2030)))),
-            **{slot: self.random.choice(words) for slot, words in self.language.degrees.items()},
-            **slots,
-        }
-        usable = {frame: weight for frame, weight in frames.items() if _slots_of(frame) <= slots.keys()}
+        return self.spell(self.pick(frames, slots.keys()), slots)
+
+    def pick(self, frames: Frames, slots: Set[str]) -> str:
+        """One of the frames that can be filled from these slots."""
+        at_hand = {*slots, "stray"}
+        usable = Choices({frame: weight for frame, weight in frames.items() if slots_of(frame) <= at_hand})
         if not usable:
             raise Unwritable
-        return Choices(usable).pick(self.random).format_map(slots)
+        return usable.pick(self.random)
 
-    def _slots(self, hop: Hop, inner: str) -> dict[str, str]:
+    def spell(self, frame: str, slots: Mapping[str, str]) -> str:
+        while "(" in frame:
+            frame = _ALTERNATIVES.sub(lambda match: self.one_of(match[1]), frame)
+        while "{stray}" in frame:
+            frame = frame.replace("{stray}", self.stray_noun(), 1)
+        return frame.format_map(slots)
+
+    def one_of(self, alternatives: str) -> str:
+        return self.random.choice(alternatives.split("|"))
+
+    def foreign_words(self) -> dict[str, str]:
+        """Verbs and adjectives that the graph has nothing to do with, and one verb that says little."""
+        book, choice = self.phrasebook, self.random.choice
+        verb = choice(book.foreign_verbs + book.light_verbs[40:] or [self.stray_noun()])
+        forms = {f"foreign{name}": form for name, form in self.language.verb_forms(verb, self.random).items()}
+        light = choice(book.light_verbs or [verb])
+        return forms | {"adjective": choice(book.foreign_adjectives or [self.stray_noun()]), "light": light}
+
+    def slots(self, hop: Hop, inner: str) -> dict[str, str]:
         slots = self.language.slots(*hop, self.random) | {"x": inner, "own": hop[0].kinds.pick(self.random)}
         return slots | {"telling": ""} if hop[1].has_telling_kind else slots
 

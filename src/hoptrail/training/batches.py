@@ -9,9 +9,12 @@ import torch
 from hoptrail.arrays import Array
 from hoptrail.graph.kernels import MAX_STEPS
 from hoptrail.progress import track
+from hoptrail.retrieval.reading import NO_STEP
 from hoptrail.runtime.encoder import Encoder, even_batches
+from hoptrail.runtime.heads import Head
 from hoptrail.runtime.relation_names import NameOverlap
-from hoptrail.synthesis.lesson import Lesson
+from hoptrail.synthesis.lesson import Lesson, Role
+from hoptrail.words import MENTION
 
 _ROUTES_KEPT = 12
 _RELATIONS_IN_PLAY = 320
@@ -27,7 +30,10 @@ class Batch:
     relations: torch.Tensor
     """The relations in play; `overlap` and `routes` count within them."""
     overlap: torch.Tensor
-    verdicts: torch.Tensor
+    choices: torch.Tensor
+    """[rows, heads]: the right choice of each `Head`, or -1 where it has none or the routes hold it."""
+    operator_steps: torch.Tensor
+    """[rows, 4]: the step of each slot after the paths', or -1."""
     routes: torch.Tensor
     """[rows, routes, 5]: three steps padded with 0, the index of the last, and whether it may come back."""
     route_weights: torch.Tensor
@@ -50,25 +56,26 @@ class LessonSet:
         for places, states in track(encoder.encode(tokens), "Encoding questions", total):
             self.states.numpy()[self._starts[places, None] + np.arange(states.shape[1])] = states
         ids = np.concatenate(tokens)
-        self._is_word = ids != encoder.mask_id
+        self._is_word = ~np.isin(ids, encoder.tokenize((MENTION,)))  # nor the marks around a wording
         self._rare_tokens = np.unique(ids, return_index=True)[1]  # one place for each distinct token
+        places = [[at for at, token in enumerate(own) if token == encoder.mask_id] or [0] for own in tokens]
         rows = [
-            (number, lesson, mention, focus)
+            (number, lesson, lesson.roles[mention] if lesson.roles else None, focus)
             for number, lesson in enumerate(lessons)
-            for mention, focus in enumerate(
-                place
-                for place, token in enumerate(tokens[numbers[lesson.wording]])
-                if token == encoder.mask_id
-            )
+            for mention, focus in enumerate(places[numbers[lesson.wording]])
         ]
         self.lesson_of_row = np.array([number for number, *_ in rows])
         self._wording_of_row = np.array([numbers[lesson.wording] for _, lesson, _, _ in rows])
         self._focus = torch.tensor([focus for *_, focus in rows])
-        self._verdicts = torch.tensor([lesson.verdict for _, lesson, _, _ in rows])
+        targets = np.array([_targets(lesson, role) for _, lesson, role, _ in rows])
+        self._choices, self._operator_steps = (
+            torch.from_numpy(targets[:, : len(Head)]),
+            targets[:, len(Head) :],
+        )
         self._routes = np.zeros((len(rows), _ROUTES_KEPT, MAX_STEPS + 2), np.int64)
         self._route_weights = np.zeros((len(rows), _ROUTES_KEPT), np.float32)
-        for row, (_, lesson, mention, _) in enumerate(rows):
-            routes = lesson.routes[mention] if lesson.routes else {}
+        for row, (_, _, role, _) in enumerate(rows):
+            routes = role.routes if role else {}
             for slot, route in enumerate(sorted(routes, key=routes.__getitem__, reverse=True)[:_ROUTES_KEPT]):
                 steps, may_return = route
                 self._routes[row, slot] = (*(*steps, 0, 0)[:MAX_STEPS], len(steps) - 1, may_return)
@@ -99,18 +106,30 @@ class LessonSet:
         flat[blurred] = flat[blurred].lerp(others, shares)
         overlap, routes = self._overlap([self._wordings[wording] for wording in wordings]), self._routes[rows]
         steps = routes[..., :MAX_STEPS]
-        relations = _relations_in_play(overlap, steps >> 1, random)
-        steps[:] = 2 * np.searchsorted(relations, steps >> 1) + (steps & 1)
+        operator_steps = self._operator_steps[rows]
+        relations = _relations_in_play(overlap, np.append(steps, operator_steps) >> 1, random)
+        for own in (steps, operator_steps):
+            own[:] = np.where(own < 0, -1, 2 * np.searchsorted(relations, own >> 1) + (own & 1))
         return Batch(
             states,
             torch.from_numpy(lengths),
             self._focus[rows],
             torch.from_numpy(relations),
             torch.from_numpy(overlap[:, relations]),
-            self._verdicts[rows],
+            self._choices[rows],
+            torch.from_numpy(operator_steps),
             torch.from_numpy(routes),
             torch.from_numpy(self._route_weights[rows]),
         )
+
+
+def _targets(lesson: Lesson, role: Role | None) -> list[int]:
+    """A row of `choices`, and then one of `operator_steps`."""
+    among, pick, measure, then, ask = lesson.operators
+    twin_join, twin_step = role.twin if role and role.twin else (-1, NO_STEP)
+    own = [role.link, role.join, twin_join + 1] if role else [-1] * 3
+    operators = [-1] * 6 if lesson.verdict else [*own, pick, then != NO_STEP, ask]
+    return [-1, -1, lesson.verdict, *operators, twin_step, among, measure, then]
 
 
 def _relations_in_play(overlap: Array, needed: Array, random: np.random.Generator) -> Array:

@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 FULL_DEPTH = "full.onnx"
 
-_EXPORT_VERSION = 1
+_EXPORT_VERSION = 2
 _CALIBRATION = (
     "who is the owner of the place that {} belongs to",
     "when did {} start",
@@ -91,9 +91,13 @@ def _export_encoder(name: str, source: Path, layers: int, folder: Path) -> None:
     transformers.utils.logging.disable_progress_bar()
     transformers.utils.logging.set_verbosity_error()
     try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
         model = transformers.AutoModel.from_pretrained(
-            source, attn_implementation="eager", use_safetensors=True, dtype=torch.float32
+            source,
+            attn_implementation="eager",
+            use_safetensors=True,
+            trust_remote_code=False,
+            dtype=torch.float32,
         )
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cache
 
 from hoptrail.formats.questions import Example
 from hoptrail.graph.graph import Graph
@@ -12,11 +13,14 @@ from hoptrail.linking.names import Names
 from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.progress import track
 from hoptrail.retrieval.explain import Explanation, explain
-from hoptrail.runtime.verdict import Verdict
-from hoptrail.synthesis.lesson import Lesson, Route
+from hoptrail.runtime.heads import Verdict
+from hoptrail.runtime.reader import Reader
+from hoptrail.synthesis.lesson import Lesson, Role, Route
+from hoptrail.training.operator_lessons import operator_lesson
 from hoptrail.words import Wording
 
 _HYPOTHESES = 6
+_HYPOTHESES_WITH_OPERATORS = 3
 _EXAMPLES_OF_A_WORDING = 24
 _F1_SHARPNESS = 8.0
 _STEP_PENALTY = 0.3  # of two routes that give the same answers, the shorter is the likelier meant
@@ -31,23 +35,35 @@ class Studied:
     """Examples whose answers no reading gives."""
 
 
-def study(examples: Sequence[Example], names: Names, linker: Linker) -> Studied:
-    studied = Studied()
+def study(examples: Sequence[Example], names: Names, reader: Reader) -> Studied:
+    """`reader` has had its practice, and says which operators a wording may have."""
+    studied, linker = Studied(), Linker(names, reader.phrasing, reader.person_steps)
     met: Counter[Wording] = Counter()
-    for example in track(examples, "Finding the paths behind the examples"):
+    read = cache(lambda wording: reader.read([wording])[0])
+    # With no answers, the graph may only lack the fact, which says nothing about the wording.
+    answered = [example for example in examples if example.answers or example.value is not None]
+    for example in track(answered, "Finding the readings behind the examples"):
         hypotheses = linker.propose(Question(example.question), _HYPOTHESES).hypotheses
         if hypotheses and met[hypotheses[0].wording] >= _EXAMPLES_OF_A_WORDING:
             continue
-        if not example.answers:
-            # The graph may only lack the fact, so this says nothing about the wording.
-            continue
         answers = [nodes for answer in example.answers if (nodes := names.nodes(answer))]
-        chosen, explanations = _best_hypothesis(names.graph, hypotheses, answers) if answers else (None, [])
-        if chosen is None:
+        chosen, explanations = _best_hypothesis(
+            names.graph, hypotheses, answers if example.value is None else []
+        )
+        lesson = Lesson(chosen.wording, Verdict.READABLE, _roles(explanations)) if chosen else None
+        is_exact = any(each.f1 == 1 for each in explanations)
+        for hypothesis in [chosen] if chosen and is_exact else hypotheses[:_HYPOTHESES_WITH_OPERATORS]:
+            reads = read(hypothesis.wording)
+            if found := operator_lesson(
+                names.graph, reader.types, hypothesis, reads, example, answers, is_exact
+            ):
+                chosen, lesson = hypothesis, found
+                break
+        if chosen is None or lesson is None:
             studied.unexplained.append(example)
             continue
         met[chosen.wording] += 1
-        studied.lessons.append(Lesson(chosen.wording, Verdict.PATH, _routes(explanations)))
+        studied.lessons.append(lesson)
         rivals = [
             each
             for each in hypotheses
@@ -55,7 +71,7 @@ def study(examples: Sequence[Example], names: Names, linker: Linker) -> Studied:
         ]
         studied.lessons += [Lesson(rival.wording, Verdict.MISLINKED) for rival in rivals[:1]]
     studied.lessons = [
-        each for each in studied.lessons if each.verdict == Verdict.PATH or each.wording not in met
+        each for each in studied.lessons if each.verdict == Verdict.READABLE or each.wording not in met
     ]
     return studied
 
@@ -65,7 +81,7 @@ def _best_hypothesis(
 ) -> tuple[Hypothesis | None, list[Explanation]]:
     best: tuple[Hypothesis | None, list[Explanation]] = (None, [])
     best_score = -math.inf
-    for hypothesis in hypotheses:
+    for hypothesis in (each for each in hypotheses if answers and each.mentions):
         plausibility = 0.3 * hypothesis.gain
         if _F1_SHARPNESS + plausibility - _STEP_PENALTY <= best_score:
             break
@@ -81,13 +97,13 @@ def _score(explanation: Explanation) -> float:
     )
 
 
-def _routes(explanations: list[Explanation]) -> tuple[dict[Route, float], ...]:
+def _roles(explanations: list[Explanation]) -> tuple[Role, ...]:
     best = max(map(_score, explanations))
     routes: list[dict[Route, float]] = [{} for _ in explanations[0].branches]
     for explanation in sorted(explanations, key=_score):
         for own, branch in zip(routes, explanation.branches, strict=True):
             own[branch.steps, branch.may_return] = math.exp(_score(explanation) - best)
-    return tuple(routes)
+    return tuple(map(Role, routes))
 
 
 def _alike(one: Hypothesis, other: Hypothesis) -> bool:

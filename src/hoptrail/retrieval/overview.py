@@ -1,0 +1,55 @@
+"""An entity's facts, and the shortest chain of facts between two entities."""
+
+import numpy as np
+
+from hoptrail.graph.graph import Graph
+from hoptrail.graph.kernels import NODE, STEP, TARGET, degree, edges_of
+from hoptrail.graph.spread import ANY_STEP, DEPTH, spread
+from hoptrail.retrieval.members import CitedFact, Members, chain_to, cited
+
+_LONGEST_HALF = 2
+_MIDDLES_WEIGHED = 200
+
+
+def neighbours(graph: Graph, node: int, limit: int) -> Members:
+    """With every fact that joins each to `node`. Relations take turns, so that none crowds out the rest."""
+    edges = edges_of(graph.adjacency, node, limit)
+    edges = edges[np.argsort(edges[:, STEP], kind="stable")]
+    turns = np.arange(len(edges)) - np.searchsorted(edges[:, STEP], edges[:, STEP])
+    edges = edges[np.lexsort((edges[:, STEP] & 1, turns))]
+    by_target = np.argsort(edges[:, TARGET], kind="stable")
+    targets, firsts, counts = np.unique(edges[by_target, TARGET], return_index=True, return_counts=True)
+
+    def prove(place: int) -> list[CitedFact]:
+        own = edges[by_target[firsts[place] : firsts[place] + counts[place]]].tolist()
+        return list({citation >> 1: cited(node, step, to, citation) for step, to, citation in own}.values())
+
+    truncated = bool(turns.max(initial=0) + 1 >= limit)
+    return Members(targets, 1 / (1 + by_target[firsts]), [(prove, np.arange(len(targets)))], truncated)
+
+
+def connect(graph: Graph, start: int, end: int, limit: int) -> Members:
+    """`end`, with every fact that joins it to `start` or else a shortest chain of up to four facts."""
+    near = neighbours(graph, start, limit)
+    found = near.take(np.flatnonzero(near.nodes == end))
+    for half in range(1, _LONGEST_HALF + 1):
+        if len(found.nodes) or start == end:
+            break
+        (ours, cut), (theirs, also_cut) = (
+            spread(graph.adjacency, np.array([node], np.int32), ANY_STEP, half, limit)
+            for node in (start, end)
+        )
+        middles, here, there = np.intersect1d(ours[:, NODE], theirs[:, NODE], return_indices=True)
+        found.truncated = cut or also_cut
+        if len(middles):
+            lengths = ours[here, DEPTH] + theirs[there, DEPTH]
+            shortest = np.flatnonzero(lengths == lengths.min())[:_MIDDLES_WEIGHED]
+            chains = (chain_to(ours, here[each]) + chain_to(theirs, there[each])[::-1] for each in shortest)
+            # A chain through a hub says the least.
+            best = min(
+                chains, key=lambda chain: sum(degree(graph.adjacency, n) for f in chain for n in f[::2])
+            )
+            return Members(
+                np.array([end]), np.ones(1), [(lambda _, best=best: best, np.zeros(1, int))], False
+            )  # type: ignore[misc]
+    return found
