@@ -114,6 +114,7 @@ class Linker:
                     nodes,
                     False,
                     max(gain, same.gain if same else gain),
+                    False,
                     literal,
                 )
             )
@@ -160,7 +161,9 @@ class Linker:
         # People ask more about what the graph says much about.
         fame = 0.5 * math.log(1 + kernels.degree(self._graph.adjacency, min(nodes, key=nodes.__getitem__)))
         nodes = {node: cost - least for node, cost in nodes.items()}
-        mention = Mention(first, end, span, nodes, closest == TYPO, gain - least + fame)
+        mention = Mention(
+            first, end, span, nodes, closest == TYPO, gain - least + fame, any(question.capitals[first:end])
+        )
         if len(keys) > 1:
             proposals.unclear.append(mention)
             return None
@@ -186,7 +189,7 @@ class Linker:
             )
             if (nodes := self._names.nodes(bracket[1].strip())) or literal:
                 forced.append(
-                    Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0, literal)
+                    Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0, True, literal)
                 )
                 continue
             matches = self._names.matches(question.words[first:end], whole=True).get((0, end - first))

@@ -6,7 +6,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 
 from hoptrail.words import MENTION, Wording
@@ -28,6 +28,8 @@ class Phrasing:
     words: dict[str, float]
     pairs: dict[str, float]
     backoff: dict[str, float]
+    of_types: list[str] = field(default_factory=list)
+    """The words of questions about a whole type."""
 
     @classmethod
     def fit(cls, wordings: Iterable[Wording], general: Mapping[str, float]) -> "Phrasing":

@@ -24,6 +24,8 @@ class Mention:
     corrected: bool
     gain: float
     """How much likelier the question is with these words as a name."""
+    is_marked: bool = False
+    """Whether capitals or brackets show it to be a name."""
     literal: Literal | None = None
     """The number or date that the words spell. It need not be in the graph, so `nodes` may be empty."""
 

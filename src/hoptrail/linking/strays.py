@@ -11,6 +11,9 @@ from hoptrail.words import relation_words
 class StrayFinder:
     def __init__(self, phrasing: Phrasing, relations: Sequence[Relation]) -> None:
         self._phrasing = phrasing
+        self._type_words = {
+            form for word in phrasing.of_types for form in (word, word + "s", word.removesuffix("s"))
+        }
         self._relation_words = {
             word for each in relations for name in each.names for word in relation_words(name)
         }
@@ -38,6 +41,10 @@ class StrayFinder:
         while end < len(question.words) and (question.capitals[end] or end in strays):
             end += 1
         return question.excerpt(first, end)
+
+    def is_foreign(self, question: Question) -> bool:
+        """For a question with no name: whether it has a word that no question about a type had."""
+        return not all(word in self._type_words or self._phrasing.is_usual(word) for word in question.words)
 
     def least_usual(self, question: Question) -> str:
         """The likeliest place of a name that nothing marks: from the first unusual word to the last."""

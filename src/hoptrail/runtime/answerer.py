@@ -119,7 +119,8 @@ class Answerer:
         stray = self._strays.find(question, mentions, proposals.unclear)
         if stray and not (stray[0].isdigit() and verdict == Verdict.UNSUPPORTED):
             return report.unknown_name(question, stray, proposals.unclear)
-        if verdict == Verdict.MISLINKED or (verdict and not mentions) or _is_mere_word(ranking):
+        is_foreign = not mentions and (verdict or self._strays.is_foreign(question))
+        if verdict == Verdict.MISLINKED or is_foreign or _is_mere_word(ranking):
             return report.no_entity(question, self._strays.least_usual(question), proposals.unclear)
         if verdict or not ranking.candidates:
             return report.refusal(question, ranking, verdict)

@@ -78,10 +78,11 @@ def _verdicts(hypothesis: Hypothesis, reads: list[Interpretation], readable_odds
     verdicts = [sum(chances) for chances in zip(*(read.verdicts for read in reads), strict=True)]
     if hypothesis.mentions:
         verdicts[Verdict.READABLE] *= readable_odds
-    if len(hypothesis.mentions) > 1:
+    if len(hypothesis.mentions) > 1 or any(mention.is_marked for mention in hypothesis.mentions):
         # Where every mention is plainly a name, none is an ordinary word.
         least_gain = min(mention.gain for mention in hypothesis.mentions)
-        verdicts[Verdict.MISLINKED] *= math.exp(min(0, 1 - least_gain / _PLAIN_NAME_GAIN))
+        doubt = math.exp(min(0, 1 - least_gain / _PLAIN_NAME_GAIN))
+        verdicts[Verdict.MISLINKED] *= doubt
     total = sum(verdicts) + 1e-300
     return [chance / total for chance in verdicts]
 

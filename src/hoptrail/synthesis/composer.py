@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from random import Random
 
-from hoptrail.retrieval.reading import Ask, Join, Link, Pick
+from hoptrail.retrieval.reading import NO_STEP, Ask, Join, Link, Pick
 from hoptrail.runtime.heads import Verdict
 from hoptrail.synthesis.language import Choices
 from hoptrail.synthesis.lesson import Draft, Operators, Role, role
@@ -32,7 +32,7 @@ class Composer:
             }
         )
         self._filters: Choices[Callable[[Sketch], None]] = Choices(
-            {self.modifiers.compare: 5, self.modifiers.exclude: 4, self.modifiers.narrow: 1.6}
+            {self.modifiers.compare: 5, self.modifiers.exclude: 4, self.modifiers.narrow: 2.6}
         )
         self._repeatable = [
             step
@@ -48,13 +48,18 @@ class Composer:
         hops, route = self._routes.draw(writer, 1 if random.random() < 0.8 else 2)
         last = route[0][-1]
         # Operators are mostly put to steps that have several answers.
-        if self._routes.leads_to_values(last) or random.random() > self._routes.fan_out(last) - 0.85:
+        if (
+            self._routes.leads_to_values(last)
+            or random.random() > max(map(self._routes.fan_out, route[0])) * 2 - 1.97
+        ):
             raise Unwritable
         if self._routes.leads_to_values(route[0][0] ^ 1) and random.random() < 0.5:
             raise Unwritable
         sketch = Sketch(writer, last, hops)
         sketch.entity = sketch.mention(Role({route: 1.0}))
-        if random.random() < _FOREIGN_SHARE:
+        if len(route[0]) == 1 and random.random() < 0.3 and self._routes.starts_from_a_class(last):
+            sketch.noun, sketch.entity = sketch.entity, ""  # "the oldest X", where X is a genre or a position
+        elif random.random() < _FOREIGN_SHARE:
             hops[-1], sketch.verdict = writer.foreign_hop(hops[-1]), Verdict.NO_RELATION
         return sketch
 
@@ -67,17 +72,17 @@ class Composer:
             sketch.entity, size = self.modifiers.either(sketch, sketch.entity), size - 1
         for _ in range(size):
             self._filters.pick(self._random)(sketch)
-        if sketch.roles and not sketch.entity and any(not (each.link or each.join) for each in sketch.roles):
+        if sketch.operators.among != NO_STEP and any(not (each.link or each.join) for each in sketch.roles):
             raise Unwritable  # a plain path already
         return sketch
 
     def selection(self, writer: Writer) -> Draft:
-        sketch = self.narrowed(writer, (0, 4, 1))
+        sketch = self.narrowed(writer, (0.15, 4, 1))
         return sketch.draft(sketch.ask())
 
     def count(self, writer: Writer) -> Draft:
         sketch = self.narrowed(writer, (5, 4, 1))
-        if self._random.random() < 0.06:
+        if sketch.entity and self._random.random() < 0.12:
             sketch.hops[-1], sketch.verdict = writer.foreign_hop(sketch.hops[-1]), Verdict.NO_RELATION
         return sketch.draft(sketch.count(), ask=Ask.COUNT)
 
@@ -218,5 +223,7 @@ class Composer:
         )
         if self._random.random() < 0.2 or not nouns:
             nouns, verdict = Choices({writer.stray_noun(): 1.0}), Verdict.NO_RELATION
+        elif node_type.is_role and self._random.random() < 0.2:  # "film genres"
+            nouns = Choices({f"{source.kinds.pick(self._random)} {nouns.pick(self._random)}": 1.0})
         hop = source, replace(target, kinds=nouns, nouns=Choices())
         return Sketch(writer, step, [hop], operators=Operators(among=step), verdict=verdict)

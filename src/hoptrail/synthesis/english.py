@@ -24,7 +24,7 @@ _OPENINGS = (
     *("tell me", "can you tell me", "do you know", "please", "i want to know", "i would like to know"),
     *("could you tell me", "so", "and", "hey", "any idea", "remind me", "i wonder", "find out", "check"),
 )
-_ENDINGS = ("please", "again", "exactly", "thanks", "anyway", "currently", "now")
+_ENDINGS = ("please", "again", "exactly", "thanks", "anyway", "currently", "now", "for me", "overall")
 _DROPPABLE = {"the", "a", "is", "are", "does", "do", "that"}
 _ONES_WHOSE = re.compile(r"(?:(?:that|which|who) (?:is|are|was|were) )?ones whose")
 

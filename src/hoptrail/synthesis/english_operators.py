@@ -73,8 +73,8 @@ ENGLISH_GRAMMAR = Grammar(
         "fewest|fewest|least|smallest number of|lowest number of",
     ),
     bounds={
-        Link.MORE: "(over|over|above|more than|more than|greater than|higher than|bigger than|exceeding|beyond|>) {y} {unit}",
-        Link.LESS: "(under|under|below|less than|fewer than|lower than|smaller than|beneath|<) {y} {unit}",
+        Link.MORE: "(over|over|above|more than|more than|greater than|higher than|bigger than|exceeding|beyond|>) {of} {y} {unit}",
+        Link.LESS: "(under|under|below|less than|fewer than|lower than|smaller than|beneath|<) {of} {y} {unit}",
         Link.AT_LEAST: "((at least|at least|no less than|not less than|no fewer than|no lower than|not under|a minimum of|> =|greater than or equal to) {y} {unit}"
         "|{y} {unit} (or more|or above|or higher|and up|and above|and over|or over|+|plus|minimum))",
         Link.AT_MOST: "((at most|at most|no more than|not more than|no higher than|no greater than|not over|not above|not exceeding|up to|a maximum of|< =|less than or equal to) {y} {unit}"
@@ -346,7 +346,7 @@ ENGLISH_GRAMMAR = Grammar(
     facts={
         f"(tell me|talk|teach me|tell me {_INFO}|what can you tell me|what do you know|what is known|i m curious) about {{x}}": 5,
         f"({{list}}|i want|i need|any|is there any|got any|||) (some|the|all||) {_INFO} (you have|you know||||) (about|about|on|on|for|regarding) {{x}}": 5,
-        "(describe|summarize|summarise|look up|introduce|explain|search for|show|profile) {x}": 3,
+        "(describe|summarize|summarise|look up|introduce|explain|search for|show|profile) {x} (||||for me)": 3,
         "({list}|) (a|an|the|) (profile|summary|overview|description|rundown|record|bio) (of|on|for) {x}": 2,
         "{x} (profile|details|info|information|facts|summary|overview|||)": 2,
         "(who|what) (is|is|was|s|exactly is) {x}": 2,

@@ -43,6 +43,9 @@ class Modifiers:
         slots = writer.slots(writer.loose_hop(step), entity)
         if self._routes.starts_from_a_class(step) and not self._routes.leads_to_values(step ^ 1):
             slots["category"] = ""
+            if not join and sketch.entity and sketch.has_plain_noun and self._random.random() < 0.4:
+                sketch.noun = entity
+                return
         sketch.modify(grammar.excluded if join else grammar.narrowed, slots)
 
     def exclude(self, sketch: Sketch) -> None:
@@ -147,6 +150,7 @@ class Modifiers:
         ]
         numbers = dict(zip("yz", map(sketch.mention, ends), strict=False))
         numbers["unit"] = writer.one_of(scale.unit) if scale and self._random.random() < 0.4 else ""
+        numbers["of"] = f"the {slots['role']} of" if "role" in slots and self._random.random() < 0.12 else ""
         is_time = writer.hop(step)[1].category == "time"
         bounds = grammar.time_bounds if is_time else grammar.bounds
         if (
@@ -156,6 +160,8 @@ class Modifiers:
         ):
             bounds = grammar.scale_bounds
             numbers |= {"more": writer.one_of(scale.more), "less": writer.one_of(scale.less)}
+        elif numbers["of"] and bounds[link].count("{of}") and is_value:
+            slots["implied"] = ""
         elif not is_time and is_value and step != self._default_measure(writer, sketch.last):
             slots.pop("implied", None)
         elif is_value and not is_time and not sketch.verdict:

@@ -49,8 +49,13 @@ class Phrasebook:
         own_nouns = [Choices({**side.nouns, **side.kinds}) for side in self._sides]
         for step in range(len(self._sides)):
             self._add_kinds(step, own_nouns)
+        prepositions: dict[str, set[str]] = {}
+        for verb, rest in (
+            each for side in self._sides for each, weight in side.predicates.items() if weight >= 1
+        ):
+            prepositions.setdefault(verb, set()).add(rest)
         for relation in range(len(schema.relations)):
-            self._add_loose_predicates(relation)
+            self._add_loose_predicates(relation, prepositions)
         types = [each.meaning for each in arrivals if each.meaning is not None]
         known = np.vstack([self._meanings, *types, terms])
         self.foreign_nouns = self._unused(far_words(self._nouns, self._noun_vectors, known))
@@ -189,15 +194,24 @@ class Phrasebook:
         side.own_kinds = Choices({kind: weight**2 for kind, weight in side.kinds.items()})
         side.kinds.add(self.language.vague_kinds[side.category], 0.25 if side.category != "time" else 0.8)
 
-    def _add_loose_predicates(self, relation: int) -> None:
-        """Where types tell the direction, a verb serves both ways and with any preposition."""
+    def _add_loose_predicates(self, relation: int, in_names: dict[str, set[str]]) -> None:
+        """Where types tell the direction, a verb serves both ways and with any preposition.
+
+        Above all with those that it has in other names: "plays for" a club too, and not only a country.
+        """
         if self.is_same_type(relation):
             return
         ends = self._sides[2 * relation : 2 * relation + 2]
         verbs = [
             (verb, weight) for side in ends for (verb, _), weight in side.predicates.items() if verb != "be"
         ]
+        holds_values = self._schema.relations[relation].kind  # which "under" compares
+        vague = [each for each in self.language.vague_predicates if not (holds_values and each[1] == "under")]
         for side in ends:
             for verb, weight in verbs:
                 side.predicates.add([(verb, word) for word in self.language.prepositions], 0.25 * weight)
-            side.predicates.add(self.language.vague_predicates, 0.3)
+            for (verb, rest), weight in list(side.predicates.items()):
+                if verb != "be" and weight >= 1:
+                    others = sorted(in_names.get(verb, set()) - {rest, ""})
+                    side.predicates.add([(verb, other) for other in others], 0.6 * weight)
+            side.predicates.add(vague, 0.3)

@@ -67,6 +67,8 @@ class Refusals:
                 raise Unwritable
             return Draft(writer.question(hops, ENTITIES[0]), Verdict.UNSUPPORTED)
         sketch, second = self._composer.start(writer, 0), self._composer.start(writer, 0)
+        if not second.entity:
+            raise Unwritable
         second.entity = ENTITIES[1]
         slots = sketch.slots() | self._composer.modifiers.foreign_words(sketch) | {"y": ENTITIES[1]}
         slots["question"] = writer.question([writer.hop(self._routes.first_step())], ENTITIES[0])

@@ -28,6 +28,10 @@ class Sketch:
     predicate: str = ""
     takes_predicate: bool = True
 
+    @property
+    def has_plain_noun(self) -> bool:
+        return self.noun == _HOLE
+
     def mention(self, role: Role) -> str:
         if len(self.roles) == len(ENTITIES):
             raise Unwritable
