@@ -46,10 +46,14 @@ def result(shown: Result, sources: bool = False, with_question: bool = False) ->
         for entity in shown.entities
         if entity.corrected
     ]
-    if shown.reason:
+    if shown.value is not None:
+        lines.append(_styled(_value(shown), fg="cyan", bold=True))
+    elif shown.reason:
         lines.append(_styled(f"Unknown. {shown.reason}", fg="yellow"))
     for answer in shown.answers:
-        lines.append(_styled(answer.label, bold=True))
+        lines.append(_styled(answer.label, bold=shown.value is None))
+        if answer.inferred:
+            lines[-1] += _styled(f"  (inferred, score {answer.score:.2f})", fg="yellow")
         for (head, relation, tail), (file, row) in zip(answer.evidence_labels, answer.sources, strict=True):
             origin = _styled(f"  ({file}, line {row})", dim=True) if sources else ""
             lines.append(f"    {_inert(head)} {_styled(f'-{relation}->', fg='green')} {_inert(tail)}{origin}")
@@ -61,11 +65,17 @@ def result(shown: Result, sources: bool = False, with_question: bool = False) ->
     if shown.suggestions:
         notes.append("Did you mean: " + ", ".join(f"[{name}]" for name in shown.suggestions))
     if shown.reading:
-        confidence = f"  (confidence {shown.confidence:.2f})" if shown.answers else ""
+        confidence = f"  (confidence {shown.confidence:.2f})" if shown.confidence else ""
         notes.append(f"Read as: {shown.reading}{confidence}")
     else:
         notes += [f"Perhaps: {alternative.reading}" for alternative in shown.alternatives]
     return "\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""])
+
+
+def _value(shown: Result) -> str:
+    if isinstance(shown.value, bool):
+        return "Yes." if shown.value else f"No. {shown.reason}"
+    return f"{shown.value:,}" if isinstance(shown.value, int) else f"{shown.value:,.10g}"
 
 
 def evaluation(scores: "Evaluation") -> None:

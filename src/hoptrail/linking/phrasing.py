@@ -28,8 +28,8 @@ class Phrasing:
     words: dict[str, float]
     pairs: dict[str, float]
     backoff: dict[str, float]
-    of_types: list[str] = field(default_factory=list)
-    """The words of questions about a whole type."""
+    pathless: list[str] = field(default_factory=list)
+    """The words of questions about a whole type, an entity's facts or a connection."""
 
     @classmethod
     def fit(cls, wordings: Iterable[Wording], general: Mapping[str, float]) -> "Phrasing":

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 from hoptrail.graph.schema import Relation
 from hoptrail.linking.phrasing import Phrasing
 from hoptrail.linking.question import Mention, Question
-from hoptrail.words import relation_words
+from hoptrail.words import Wording, relation_words
 
 
 class StrayFinder:
     def __init__(self, phrasing: Phrasing, relations: Sequence[Relation]) -> None:
         self._phrasing = phrasing
-        self._type_words = {
-            form for word in phrasing.of_types for form in (word, word + "s", word.removesuffix("s"))
+        self._pathless = {
+            form for word in phrasing.pathless for form in (word, word + "s", word.removesuffix("s"))
         }
         self._relation_words = {
             word for each in relations for name in each.names for word in relation_words(name)
@@ -42,9 +42,9 @@ class StrayFinder:
             end += 1
         return question.excerpt(first, end)
 
-    def is_foreign(self, question: Question) -> bool:
-        """For a question with no name: whether it has a word that no question about a type had."""
-        return not all(word in self._type_words or self._phrasing.is_usual(word) for word in question.words)
+    def is_foreign(self, wording: Wording) -> bool:
+        """For a question with no path to bear it out: whether it has a word that none of its kind had."""
+        return not all(word in self._pathless or self._phrasing.is_usual(word) for word in wording)
 
     def least_usual(self, question: Question) -> str:
         """The likeliest place of a name that nothing marks: from the first unusual word to the last."""

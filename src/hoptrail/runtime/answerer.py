@@ -119,8 +119,12 @@ class Answerer:
         stray = self._strays.find(question, mentions, proposals.unclear)
         if stray and not (stray[0].isdigit() and verdict == Verdict.UNSUPPORTED):
             return report.unknown_name(question, stray, proposals.unclear)
-        is_foreign = not mentions and (verdict or self._strays.is_foreign(question))
-        if verdict == Verdict.MISLINKED or is_foreign or _is_mere_word(ranking):
+        reading = ranking.candidates[0].outcome.reading if ranking.candidates else Reading(())
+        if not verdict and (reading.among or reading.ask >= Ask.FACTS):
+            verdict = Verdict.NO_RELATION if self._strays.is_foreign(ranking.hypothesis.wording) else verdict
+            if reading.ask == Ask.FACTS and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
+                verdict = Verdict.MISLINKED
+        if verdict == Verdict.MISLINKED or (verdict and not mentions):
             return report.no_entity(question, self._strays.least_usual(question), proposals.unclear)
         if verdict or not ranking.candidates:
             return report.refusal(question, ranking, verdict)
@@ -134,9 +138,3 @@ class Answerer:
         )
         certainty = ranking.verdicts[Verdict.READABLE] / (1 + rivals)
         return report.outcome(question, ranking, certainty, top)
-
-
-def _is_mere_word(ranking: Ranking) -> bool:
-    """Whether to list an entity's facts would take "goodbye" for the film of that name."""
-    is_listing = bool(ranking.candidates) and ranking.candidates[0].outcome.reading.ask == Ask.FACTS
-    return is_listing and ranking.hypothesis.gain < 0

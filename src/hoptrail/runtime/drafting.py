@@ -14,7 +14,17 @@ from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.question import Mention
 from hoptrail.retrieval.candidates import best_sequences, step_priors
 from hoptrail.retrieval.measures import span_of
-from hoptrail.retrieval.reading import NO_NODE, NO_STEP, Ask, Branch, Link, Pick, Reading, leads_to_values
+from hoptrail.retrieval.reading import (
+    NO_NODE,
+    NO_STEP,
+    Ask,
+    Branch,
+    Join,
+    Link,
+    Pick,
+    Reading,
+    leads_to_values,
+)
 from hoptrail.runtime.heads import MEASURE_SLOT, THEN_SLOT, TWIN_SLOT, TYPE_SLOT, Head
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import Part, Shape
@@ -25,6 +35,7 @@ _DISTINCT_RELATIONS = 30
 _SPELLING_TRUST = 0.27
 _LEAST_AGREEMENT = 1e-4
 _ODD_COMPARISON = 0.05
+_CLASS_EXCEPTED = 0.5
 
 
 class Draft(NamedTuple):
@@ -120,7 +131,14 @@ class Drafter:
         if part.link in (Link.SELF, Link.SUBJECT):
             bound = mention.literal if part.link == Link.SUBJECT and self._is_value(place) else None
             branch = Branch(NO_NODE, (), True, part.link, part.join, bound)
-            return [_Option((branch,), 1, 1)] if mention.nodes or bound else []
+            options = [_Option((branch,), 1, 1)] if mention.nodes or bound else []
+            if part.join == Join.NOT:  # "except X" says the same of a film and of a genre
+                steps = self._best(read.steps[0], self._priors(self._offered(place)))
+                options += [
+                    _Option((Branch(NO_NODE, (step,), join=part.join),), _CLASS_EXCEPTED * chance**0.5, prior)
+                    for step, chance, prior in steps
+                ]
+            return options
         if part.link >= Link.MORE:
             return self._comparisons(place, part)
         chances, offered, many = read.steps, self._offered(place), crowding(self._graph)
@@ -158,7 +176,9 @@ class Drafter:
         return [
             _Option((Branch(NO_NODE, (step,), True, part.link, part.join, literal),), chance, prior)
             for step, chance, prior in self._best(self._reads[place].steps[0], priors)
-            if not literal or span_of(self._graph, literal, step ^ 1)
+            if (
+                span_of(self._graph, literal, step ^ 1) if literal else leads_to_values(self._graph, step ^ 1)
+            )
         ]
 
     def _priors(self, offered: Array) -> Array:

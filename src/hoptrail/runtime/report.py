@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LEAST_CONFIDENCE = 0.4
 _ALTERNATIVES = 3
 _SUGGESTIONS = 10
-# A misread question mostly comes out as "no" or 0, so those need a reading that suits its entities.
+# A misread question mostly comes out as "no" or 0, or with nothing excluded, so those must suit their entities.
 _LEAST_AGREEMENT = 0.1
 
 
@@ -73,6 +73,11 @@ class Reporter:
             )
             result.suggestions = [self._graph.identify(node)[0] for node in best.namesakes]
             result.entities = self._entities(ranking, best.namesakes)
+        elif best.draft.agreement < _LEAST_AGREEMENT and any(each.join for each in outcome.reading.branches):
+            result.reason, result.cause = (
+                "The parts of this reading are not about one kind of thing.",
+                "unsure",
+            )
         elif (guesses := self._guesses(outcome, confidence)) or len(outcome.nodes) or has_value:
             result.status, result.total, result.value = (
                 "answered",

@@ -121,13 +121,18 @@ class Composer:
 
     def commonest(self, writer: Writer) -> Draft:
         hops, (steps, may_return) = self._routes.draw(writer, 2)
-        if len(hops) < 2 or steps[1] == steps[0] ^ 1 or self._routes.fan_out(steps[0]) < 1.5:
+        is_class = self._routes.starts_from_a_class(steps[0])
+        if (
+            len(hops) < 2
+            or steps[1] == steps[0] ^ 1
+            or self._routes.fan_out(steps[0]) < (1 if is_class else 2)
+        ):
             raise Unwritable
         sketch = Sketch(writer, steps[0], hops[:1])
         sketch.entity = sketch.mention(role(*steps, may_return=may_return))
         inner = sketch.slots()
         as_class = self._random.choice((sketch.entity, f"{sketch.entity} {inner['kind']}"))
-        words = {"inner": as_class if self._routes.starts_from_a_class(steps[0]) else inner["bare"]}
+        words = {"inner": as_class if is_class else inner["bare"]}
         text = writer.fill(writer.language.grammar.commonest, writer.slots(hops[1], "") | words)
         return sketch.draft(text, pick=Pick.COMMONEST)
 

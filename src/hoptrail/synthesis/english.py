@@ -245,6 +245,7 @@ ENGLISH = Language(
     refer_loosely={
         "{telling}(the|) {x} {kind}": 2,
         "{telling}{x} s {kind}": 1.5,
+        "{the} {kind} with {x} (as (a|the|) {role}|in the {role})": 0.6,
         "{telling}{the} {kind} (at|in|from|of|with|by|for|on) {x}": 3,
     },
     ask={

@@ -139,6 +139,7 @@ ENGLISH_GRAMMAR = Grammar(
         f"{{question}} (but|and|) not {_AT} {{x}}": 0.8,
         "{question} whose {role} (is not|isn t) {x}": 0.6,
         "{question} (without|with no) {x}": 0.5,
+        "{question} (that|where|which|) {x} (is|was) (not|n t) in": 0.3,
         f"{{category}}{{question}} ({_EXCEPT}|{_EXCEPT}|no|not) (the|||) {{x}}": 4,
         f"{{category}}{_EXCEPT} (the|||) {{x}} {{question}}": 2,
         f"{{category}}{{sought}} {_EXCEPT} {{x}}": 1,

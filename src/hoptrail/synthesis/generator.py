@@ -60,7 +60,7 @@ class Generator:
                 composer.extreme: 11,
                 composer.onward: 1.5,
                 composer.arithmetic: 4,
-                composer.commonest: 1.5,
+                composer.commonest: 2.5,
                 composer.whole_type: 6,
                 composer.one_of_two: 1,
                 composer.to_the_end: 3,

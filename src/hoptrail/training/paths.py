@@ -15,7 +15,7 @@ from hoptrail.formats.questions import Example
 from hoptrail.linking.names import Names
 from hoptrail.linking.phrasing import Phrasing
 from hoptrail.runtime.encoder import Encoder
-from hoptrail.retrieval.reading import NO_STEP
+from hoptrail.retrieval.reading import NO_STEP, Ask
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.new_relations import STAND_IN
 from hoptrail.runtime.reader import Exported, Reader
@@ -113,7 +113,9 @@ def _study(examples: Sequence[Example], are_new: bool, names: Names, reader: Rea
 def _phrasing(practice: list[Lesson], lessons: list[Lesson], lexicon: Lexicon) -> Phrasing:
     real = lessons * min(20, 1 + len(practice) // (len(lessons) + 1))
     wordings = (lesson.wording for lesson in (*practice, *real) if lesson.verdict != Verdict.MISLINKED)
-    nameless = (
-        each.wording for each in (*practice, *lessons) if not each.verdict and each.operators.among != NO_STEP
-    )
-    return replace(Phrasing.fit(wordings, lexicon.general), of_types=sorted(set().union(*nameless)))
+    pathless = (each.wording for each in (*practice, *lessons) if not each.verdict and _is_pathless(each))
+    return replace(Phrasing.fit(wordings, lexicon.general), pathless=sorted(set().union(*pathless)))
+
+
+def _is_pathless(lesson: Lesson) -> bool:
+    return lesson.operators.among != NO_STEP or lesson.operators.ask >= Ask.FACTS
