@@ -15,7 +15,7 @@ class Settings:
     width: int = 96
     learning_rate: float = 0.003
     batch_size: int = 64
-    practice: int = 48_000
+    practice: int = 44_000
     """Questions generated from the graph; fewer for a graph of few relations."""
     practice_epochs: float = 5.0
     example_steps: int = 900
