@@ -17,6 +17,7 @@ import data
 import hoptrail
 from hoptrail.formats.facts import read_facts
 from hoptrail.formats.questions import Example
+from hoptrail.snapshot import load
 
 
 def untrained(name: str) -> hoptrail.KnowledgeBase:
@@ -54,6 +55,37 @@ def metaqa_new_wordings() -> Case:
     return kb, data.unbracketed([each for each in data.metaqa("test") if data.wording(each) in held_out])
 
 
+def metaqa_corrected() -> Case:
+    """Someone asks dev questions, and 50 times picks the offered reading that gives the right answers."""
+    path = data.OUT / "metaqa-corrected.kb"
+    if not path.exists():
+        kb = hoptrail.open(
+            shutil.copytree(untrained("metaqa").path, path.with_suffix(".draft"), dirs_exist_ok=True)
+        )
+        answerer, dev, saved = load(kb.path).paths(), data.metaqa("dev"), 0
+        for asked, example in enumerate(data.unbracketed(data.sample(dev, len(dev))), 1):
+            result, gold = kb.ask(example.question), set(example.answers)
+            if not (result.answers and result.answers[0].id in gold):
+                for reading in (each.reading for each in result.alternatives):
+                    found = {each.id for each in answerer.answer_as(example.question, reading).answers}
+                    if 2 * len(found & gold) > len(found | gold):
+                        kb.correct(example.question, reading)
+                        saved += 1
+                        break
+            if saved == 50:
+                print(f"50 corrections in {asked} questions")
+                break
+        kb.train()
+        kb.path.rename(path)
+    return hoptrail.open(path), data.unbracketed(data.metaqa("test"))
+
+
+def with_few_examples(name: str) -> Case:
+    return trained(name, lambda: data.sample(data.questions(name, "train"), 100), "100"), data.questions(
+        name, "test"
+    )
+
+
 def with_examples(name: str) -> Case:
     return trained(name, lambda: data.questions(name, "train")), data.questions(name, "test")
 
@@ -72,6 +104,12 @@ CASES: dict[str, Callable[[], Case]] = {
         trained("metaqa", lambda: data.unbracketed(data.sample(data.metaqa("dev"), 300)), "300"),
         data.unbracketed(data.metaqa("test")),
     ),
+    "metaqa:100": lambda: (
+        trained("metaqa", lambda: data.unbracketed(data.sample(data.metaqa("dev"), 100)), "100"),
+        data.unbracketed(data.metaqa("test")),
+    ),
+    "metaqa:corrected": metaqa_corrected,
+    **{f"{name}:100": lambda name=name: with_few_examples(name) for name in ("wc2014", "pathquestion")},
     **{
         f"{name}:trained": lambda name=name: with_examples(name)
         for name in ("wc2014", "pathquestion", "mooccube", "nlpcc2016")
@@ -119,7 +157,7 @@ def measure(case: str) -> dict:
 def report(case: str, scores: dict) -> str:
     shares = " ".join(
         f"{name} {100 * scores[name]:.1f}"
-        for name in ("hits_at_1", "f1", "unknown", "linking", "refused")
+        for name in ("hits_at_1", "f1", "unknown", "linking", "refused", "calibration_error")
         if scores[name] is not None
     )
     types = ", ".join(

@@ -59,7 +59,7 @@ def tiny_encoder(tmp_path_factory):
     import torch
     import transformers
 
-    sources = Path(hoptrail.__file__).parent.glob("synthesis/english*.py")
+    sources = Path(hoptrail.__file__).parent.glob("synthesis/english*.*")
     words = set(re.findall("[a-z]+", " ".join(path.read_text("utf-8") for path in sources)))
     words |= {
         "team",

@@ -67,7 +67,9 @@ def test_answers_with_no_examples(staff, question, expected):
         ("who does Zed Quimby report to?", "unknown_name"),
         ("who does [nobody] report to?", "unknown_name"),
         ("good morning", "no_entity"),
-        ("how many people work in Heron?", "unsupported"),
+        ("why does Ada Byron work in Falcon?", "unsupported"),
+        ("who is the second oldest person in Heron?", "unsupported"),
+        ("is Hana Mori older than 30?", "no_fact"),
         ("Heron的经理是谁", "unsupported"),
         ("who " * 200, "limit"),
         ("Heron " + "ﷺ" * 400, "limit"),
@@ -78,6 +80,60 @@ def test_unknown_and_why(staff, question, cause):
     result = staff.ask(question)
     assert (result.status, result.cause, result.answers) == ("unknown", cause, [])
     assert result.reason
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "expected"),
+    [
+        ("how many people work in Heron?", 2, ["Bram Stone", "Finn Ochoa"]),
+        ("what is the average age of the people working in Heron?", 31, ["Bram Stone", "Finn Ochoa"]),
+        ("does Ada Byron work in Falcon?", True, ["Falcon"]),
+        ("does Ada Byron work in Heron?", False, []),
+        ("who is the oldest person working in Heron?", None, ["Finn Ochoa"]),
+        ("who works in Heron and is older than 30.5?", None, ["Finn Ochoa"]),
+        ("who works in Heron or Kestrel?", None, ["Bram Stone", "Dev Patel", "Finn Ochoa", "Hana Mori"]),
+        ("who works in Heron but does not report to Ada Byron?", None, ["Finn Ochoa"]),
+        ("who does Hana Mori report to, directly or indirectly?", None, ["Ada Byron", "Cleo Marsh"]),
+        ("list all managers", None, ["Ada Byron", "Bram Stone", "Cleo Marsh"]),
+        ("tell me about Hana Mori", None, ["Cleo Marsh", "Kestrel"]),
+        ("how are Hana Mori and Oslo related?", None, ["Oslo"]),
+    ],
+)
+def test_operators_with_no_examples(staff, question, value, expected):
+    result = staff.ask(question)
+    assert (result.status, result.value, labels(result)) == ("answered", value, expected)
+
+
+def test_a_near_name_is_suggested(staff):
+    result = staff.ask("who does Hannah Morri report to?")
+    assert (result.cause, result.suggestions) == ("unknown_name", ["Hana Mori"])
+
+
+def test_a_new_relation_works_from_its_name(copy):
+    copy.add(
+        [
+            ("Ada Byron", "mentors", "Hana Mori"),
+            ("Hana Mori", "mentors", "Dev Patel"),
+            ("Heron", "budget", "90"),
+        ]
+    )
+    questions = ["who mentors Hana Mori?", "who does Hana Mori mentor?", "what is the budget of Heron?"]
+    assert list(map(labels, copy.ask_many(questions))) == [["Ada Byron"], ["Dev Patel"], ["90"]]
+    assert copy.ask("what is the budget of Falcon?").cause == "no_fact"
+
+
+def test_a_correction_is_saved_and_examples_teach_an_operator(copy):
+    result = copy.ask("how many people work in Heron?")
+    copy.correct(result.question, result.reading)
+    with pytest.raises(HoptrailError, match="not one of"):
+        copy.correct(result.question, "made up")
+    sizes = {"Ada Byron": 2, "Bram Stone": 3, "Cleo Marsh": 2}
+    copy.train(
+        [{"question": f"crew reporting to {name}", "value": size} for name, size in sizes.items()],
+        settings={"example_steps": 100},
+    )
+    assert copy.info()["models"]["paths"]["examples"] == 4
+    assert copy.ask("crew reporting to Bram Stone").value == 3
 
 
 def test_namesakes_that_the_question_cannot_tell_apart_are_listed(staff):
@@ -106,7 +162,8 @@ pieces = st.sampled_from(
 @given(st.lists(pieces | st.text(max_size=4), max_size=30).map(" ".join))
 def test_any_text_gets_a_well_formed_result(staff, question):
     result = staff.ask(question)
-    assert (result.status == "answered") == bool(result.answers) == (result.reason is None)
+    assert (result.status == "answered") == bool(result.answers or result.value is not None)
+    assert (result.reason is None) == (result.status == "answered" and result.value is not False)
     assert result.to_dict()["status"] == result.status
 
 

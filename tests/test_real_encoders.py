@@ -18,6 +18,7 @@ def test_the_demo_questions(demo):
         ["Russia"],
         ["A Tale of Two Cities", "Great Expectations", "Oliver Twist"],
         ["Nineteen Eighty-Four"],
+        ["A Tale of Two Cities", "Great Expectations"],
         [],
     ]
 
@@ -39,15 +40,32 @@ def test_evidence_is_stated_where_it_says(demo):
         "where did Tolstoy die?",
         "what is the weight of Mansfield Park?",
         "who is Jane Austen married to?",
-        "how many novels did Jane Austen write?",
-        "did Jane Austen write Mansfield Park?",
-        "which novels did Charles Dickens write after 1850?",
-        "what was the first novel by Leo Tolstoy?",
+        "which novels by Jane Austen won a prize?",
+        "what was the second novel by Leo Tolstoy?",
+        "what is the longest river?",
         "where was Mark Twain born?",
     ],
 )
 def test_what_the_graph_cannot_answer(demo, question):
     assert demo.ask(question).status == "unknown"
+
+
+@pytest.mark.parametrize(
+    ("question", "value", "expected"),
+    [
+        ("did Jane Austen write Mansfield Park?", True, ["Mansfield Park"]),
+        ("did Leo Tolstoy write Mansfield Park?", False, []),
+        (
+            "which novels did Charles Dickens write after 1850?",
+            None,
+            ["A Tale of Two Cities", "Great Expectations"],
+        ),
+        ("what was the first novel by Jane Austen?", None, ["Sense and Sensibility"]),
+    ],
+)
+def test_other_kinds_of_question(demo, question, value, expected):
+    result = demo.ask(question)
+    assert (result.status, result.value, labels(result)) == ("answered", value, expected)
 
 
 def test_a_chinese_graph_gets_a_multilingual_encoder(tmp_path):
@@ -60,3 +78,4 @@ def test_a_chinese_graph_gets_a_multilingual_encoder(tmp_path):
     assert "multilingual" in kb.info()["models"]["paths"]["encoder"]
     questions = ["《静夜思》的作者是谁？", "水调歌头的作者是哪个朝代的？", "李白写了什么"]
     assert list(map(labels, kb.ask_many(questions))) == [["李白"], ["宋朝"], ["将进酒", "静夜思"]]
+    assert [kb.ask(text).value for text in ("李白写了几首诗？", "春望的作者是李白吗？")] == [2, False]

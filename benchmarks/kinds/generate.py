@@ -22,7 +22,7 @@ TRIES = 300
 
 def rows(path, separator):
     with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
-        return [line.rstrip("\n").split(separator) for line in file]
+        return [[cell.strip() for cell in line.split(separator)] for line in file]
 
 
 class Graph:

@@ -27,7 +27,12 @@ def test_numbers_and_dates_as_people_type_them(text, expected):
 
 @pytest.mark.parametrize(
     ("typed", "expected"),
-    [("Christofer Nolen", ["Christopher Nolan"]), ("数据结构导论", ["数据结构概论"]), ("Zorblax", []), ("", [])],
+    [
+        ("Christofer Nolen", ["Christopher Nolan"]),
+        ("数据结构导论", ["数据结构概论"]),
+        ("Zorblax", []),
+        ("", []),
+    ],
 )
 def test_near_names(index, typed, expected):
     graph = index([("Christopher Nolan", "r", "Christian Bale"), ("数据结构概论", "r", "1990")]).graph

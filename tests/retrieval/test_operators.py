@@ -74,7 +74,13 @@ def bound(number, step, link, **fields):
 
 
 @pytest.mark.usefixtures("either_mode")
-@given(facts=graphs, starts=st.tuples(nodes, nodes, nodes), step=steps, other=steps, link=st.sampled_from(list(TESTS)))
+@given(
+    facts=graphs,
+    starts=st.tuples(nodes, nodes, nodes),
+    step=steps,
+    other=steps,
+    link=st.sampled_from(list(TESTS)),
+)
 def test_operators_alone_and_together(index, facts, starts, step, other, link):
     world, (x, y, z) = World(index, facts), starts
     either = world.branch(x, step), world.branch(y, step, join=Join.OR)
@@ -124,7 +130,9 @@ def test_facts_and_connections(index, facts, x, y):
     outcome = execute(world.graph, Reading(ends, ask=Ask.CONNECTION))
     if x != y:
         assert len(outcome.nodes) == (distance < 5)
-        on_the_way = {node for fact in world.evidence(outcome, 0) for node in fact[::2]} if distance < 5 else None
+        on_the_way = (
+            {node for fact in world.evidence(outcome, 0) for node in fact[::2]} if distance < 5 else None
+        )
         assert distance == 5 or (len(on_the_way) == distance + 1 and on_the_way >= {x, y})
 
 

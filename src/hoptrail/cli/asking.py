@@ -1,8 +1,9 @@
 """The command that answers questions."""
 
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -10,9 +11,9 @@ import typer
 from typer import Argument, Option
 
 import hoptrail
-from hoptrail.cli import render
+from hoptrail.cli import render, spreadsheet
 from hoptrail.cli.options import KB, Infer, Json, Model
-from hoptrail.cli.prompt import prompt
+from hoptrail.cli.prompt import converse
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import DEFAULT_MODEL
 from hoptrail.jit import interpreting
@@ -31,14 +32,23 @@ def ask(
     infer: Infer = False,
     model: Model = DEFAULT_MODEL,
     as_json: Json = False,
+    as_csv: Annotated[bool, Option("--csv", help="Print a table for a spreadsheet.")] = False,
 ) -> None:
     """Answer a question, with the facts that prove each answer."""
     if file and question is not None:
         raise HoptrailError("Give a question or --file, not both.")
+    if as_json and as_csv:
+        raise HoptrailError("Give --json or --csv, not both.")
     opened = hoptrail.open(kb)
+    answer = partial(opened.ask, top=top, model=model, infer=infer)
     is_typed = not file and (question is not None or sys.stdin.isatty())
-    show = Result.to_json if as_json else partial(render.result, sources=sources, with_question=not is_typed)
-    shown: Iterable[str]
+    for_people = partial(render.result, sources=sources, with_question=not is_typed)
+    show: Callable[[Result], str] = spreadsheet.rows if as_csv else Result.to_json if as_json else for_people
+
+    def printable(text: str) -> str | bytes:
+        return text.encode() if as_json or as_csv else text  # these are UTF-8 whatever the locale
+
+    shown: Iterable[str] = ()
     if file:
         from hoptrail.cli.batch import answer_all
         from hoptrail.formats.questions import read_questions
@@ -46,10 +56,10 @@ def ask(
         questions = [example.question for example in read_questions(file)]
         shown = answer_all(opened, questions, show, top, model, infer)
         shown = shown if sys.stdout.isatty() else track(shown, "Answering", len(questions))
-    elif question is None:
-        shown = (show(opened.ask(text, top=top, model=model, infer=infer)) for text in prompt())
-    else:
+    elif question is not None:
         with interpreting(model == DEFAULT_MODEL and not infer):
-            shown = [show(opened.ask(question, top=top, model=model, infer=infer))]
-    for text in shown:
-        typer.echo(text.encode() if as_json else text)  # JSON is UTF-8 whatever the locale
+            shown = [show(answer(question))]
+    for text in chain([spreadsheet.HEADER] * as_csv, shown):
+        typer.echo(printable(text))
+    if question is None and not file:
+        converse(opened, answer, lambda result: printable(show(result)))

@@ -20,6 +20,7 @@ QUESTIONS = (
     "which country was the author of Anna Karenina born in?",
     "what did Charles Dikens write?",
     "which books by Orwell were published in 1949?",
+    "how many novels did Dickens write after 1850?",
     "what is the price of Jane Eyre?",
 )
 

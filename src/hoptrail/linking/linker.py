@@ -90,7 +90,11 @@ class Linker:
 
         def gain_of(first: int, end: int) -> float:
             gain = costs[end + 1] - costs[first] - self._phrasing.mention_cost(padded[first], padded[end + 1])
-            return gain + _CAPITAL_GAIN * question.capitals[first] - self._node_cost
+            return (
+                gain
+                + _CAPITAL_GAIN * (question.capitals[first] + question.is_acronym(first))
+                - self._node_cost
+            )
 
         runs = [
             (gain_of(*run), *run, matches) for run, matches in self._names.matches(question.words).items()
@@ -162,7 +166,13 @@ class Linker:
         fame = 0.5 * math.log(1 + kernels.degree(self._graph.adjacency, min(nodes, key=nodes.__getitem__)))
         nodes = {node: cost - least for node, cost in nodes.items()}
         mention = Mention(
-            first, end, span, nodes, closest == TYPO, gain - least + fame, any(question.capitals[first:end])
+            first,
+            end,
+            span,
+            nodes,
+            closest == TYPO,
+            gain - least + fame,
+            any(question.capitals[first:end]) or question.is_acronym(first),
         )
         if len(keys) > 1:
             proposals.unclear.append(mention)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.question import Question
-from hoptrail.literals import Literal, parse_literal
+from hoptrail.literals import Literal, parse_literal, plain_number
 
 _DIGIT = re.compile(r"\d")
 _LONGEST_DATE = 6  # words, in 2024年3月1日
@@ -59,4 +59,4 @@ def _number(question: Question, first: int) -> tuple[int, Literal] | None:
         return None
     while end < len(words) and words[end] in _MULTIPLIERS:
         value, end = value * _MULTIPLIERS[words[end]], end + 1
-    return end, Literal(NodeKind.NUMBER, value)
+    return end, Literal(NodeKind.NUMBER, value, plain_number(value))

@@ -60,6 +60,11 @@ class Question:
     def _opens_sentence(self, place: int) -> bool:
         return any(mark in self.text[self.spans[place - 1][1] : self.spans[place][0]] for mark in ".?!:")
 
+    def is_acronym(self, place: int) -> bool:
+        """Whether a word is all capitals where not every word is."""
+        typed = self.text[slice(*self.spans[place])]
+        return len(typed) > 1 and typed.isupper() and not (self.text.isascii() and self.text.isupper())
+
     def quoted(self) -> Iterator[range]:
         """The words within each pair of quotation marks."""
         return (self.words_within(*match.span()) for match in _QUOTED.finditer(self.text))

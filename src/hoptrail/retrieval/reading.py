@@ -1,12 +1,10 @@
 """What a question was taken to ask."""
 
-from datetime import timedelta
 from enum import IntEnum
 from typing import NamedTuple
 
 from hoptrail.graph.graph import Graph
-from hoptrail.graph.segment import NodeKind
-from hoptrail.literals import EPOCH, Literal
+from hoptrail.literals import Literal
 
 NO_NODE = NO_STEP = -1
 
@@ -73,7 +71,7 @@ class Branch(NamedTuple):
         return self.link >= Link.MORE
 
     def describe(self, graph: Graph) -> str:
-        start = _spelled(self.bound) if self.bound else graph.identify(self.start)[1]
+        start = self.bound.text if self.bound else graph.identify(self.start)[1]
         if self.compares:
             measure = _measure(graph, self.steps[0] ^ 1)
             return f"{measure} {_SIGNS[self.link]} {start if self.bound else f'that of {start}'}"
@@ -176,9 +174,3 @@ def _measure(graph: Graph, step: int) -> str:
     if leads_to_values(graph, step):
         return graph.schema.relations[step >> 1].names[0]
     return f"count(? {_arrow(graph, step)} *)"
-
-
-def _spelled(bound: Literal) -> str:
-    if bound.kind == NodeKind.DATE:
-        return (EPOCH + timedelta(bound.value)).isoformat()
-    return f"{bound.value:.15g}"

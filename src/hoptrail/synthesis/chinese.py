@@ -2,7 +2,7 @@
 
 from random import Random
 
-from hoptrail.synthesis.chinese_operators import CHINESE_GRAMMAR
+from hoptrail.synthesis.grammar import read_grammar
 from hoptrail.synthesis.language import Language, Side
 from hoptrail.synthesis.lexicon import chinese_tagger
 from hoptrail.words import join_words
@@ -59,6 +59,14 @@ _IDIOMS = {
 _VERBS_OF_NOUNS = {"作者": ("写", "创作"), "所属": ("属于",), "所在": ("在", "位于"), "位于": ("在",)}
 
 
+# Words for the same thing, at the start of a name or as all of it; then words for its converse.
+_SAME_MEANING = (
+    (("先修", "前置", "先导", "基础"), ("后续", "后继")),
+    (("上级", "上司", "领导"), ("下属", "下级")),
+    (("上位", "上层"), ("下位", "下层")),
+)
+
+
 def _read_noun(noun: str, head: Side, tail: Side, weight: float) -> None:
     tail.nouns.add([noun], weight)
     if len(noun) > 2 and noun.endswith(_AGENT_ENDINGS):
@@ -94,6 +102,12 @@ def _read_name(words: list[str], head: Side, tail: Side, same_type: bool) -> Non
                 for side in (head, tail):
                     side.predicates.add([(name[::2], "")], 0.3)
             tail.predicates.add(verbs * (not same_type and first not in _OBJECT_VERBS))
+    for words, converses in (pair[::way] for pair in _SAME_MEANING for way in (1, -1)):
+        if name[:2] in words:
+            endings = dict.fromkeys(("", name[2:], "知识" * bool(name[2:])))
+            tail.nouns.add([word + ending for word in words for ending in endings], 1.2)
+            head.nouns.add([word + ending for word in converses for ending in endings], 0.5)
+            head.predicates.add([(verb, "") for verb in ("依赖", "需要", "要先有")] * ("先修" in words), 0.6)
     for keys, idioms in _IDIOMS.items():
         if name.endswith(keys):
             tail.idioms.add(idioms)
@@ -228,7 +242,8 @@ CHINESE = Language(
         "{telling}{x}{all}有{which}": 1.5,
         "{x}是{wh}的{role}": 1,
         "{wh}的{role}是{x}": 0.7,
-        "{wh}以{x}为{role}": 0.3,
+        "{wh}以{x}为{role}": 0.6,
+        "以{x}为{role}的{kind}(有哪些|)": 0.3,
         "{numeric}{x}有多少{noun}": 1,
     },
     ask_time={"{x}是{what}{done}的": 2, "{x}{what}{done}": 1},
@@ -254,5 +269,5 @@ CHINESE = Language(
         "{x}的{kind}里{question}": 0.7,
         "{x}{done}的{kind}中{question}": 0.7,
     },
-    grammar=CHINESE_GRAMMAR,
+    grammar=read_grammar("chinese"),
 )

@@ -45,7 +45,7 @@ class Composer:
         random = self._random
         if random.random() < type_share:
             return self._whole_type(writer)
-        hops, route = self._routes.draw(writer, 1 if random.random() < 0.8 else 2)
+        hops, route = self._routes.draw(writer, 1 if random.random() < 0.75 else 2)
         last = route[0][-1]
         # Operators are mostly put to steps that have several answers.
         if (

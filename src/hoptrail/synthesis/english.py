@@ -12,7 +12,7 @@ from hoptrail.synthesis.english_names import (
     read_noun,
     singular,
 )
-from hoptrail.synthesis.english_operators import ENGLISH_GRAMMAR
+from hoptrail.synthesis.grammar import read_grammar
 from hoptrail.synthesis.language import Language, Predicate, Side
 
 _BE = ("is", "is", "are", "are", "was", "were")
@@ -303,5 +303,5 @@ ENGLISH = Language(
         "{question} {that} {does} {x}": 0.7,
         "{question} with {role} {x}": 0.4,
     },
-    grammar=ENGLISH_GRAMMAR,
+    grammar=read_grammar("english"),
 )

@@ -63,7 +63,7 @@ class Generator:
                 composer.commonest: 2.5,
                 composer.whole_type: 6,
                 composer.one_of_two: 1,
-                composer.to_the_end: 3,
+                composer.to_the_end: 5,
                 composer.twins: 2,
                 composer.of_a_record: 10,
                 checks.whether: 9,

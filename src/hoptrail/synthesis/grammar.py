@@ -1,12 +1,16 @@
 """What writing questions with operators needs from a language.
 
-A frame may offer alternatives as (one|another). A modifier's frame says where it goes by its slots: beside
+Each language has a TOML file, in which <name> is a shorthand. A frame may offer alternatives as
+(one|another). A modifier's frame says where it goes by its slots: beside
 the {sought} noun, around the whole {question}, or, with neither, as the question's predicate. An empty slot
 is a condition: {implied} that the measure goes without saying, {category} that the entity names a class.
 """
 
-from collections.abc import Mapping
+import re
+import tomllib
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from hoptrail.retrieval.reading import Link
 from hoptrail.synthesis.language import Frames
@@ -29,7 +33,7 @@ class Grammar:
     """By the words that a relation's name may hold. The first is age, which a bare "over 30" means."""
     time_scale: Scale
     birth_scale: Scale
-    birth_words: tuple[str, ...]
+    birth_words: Sequence[str]
     amount_scale: Scale
     """For a measure that is named: "the highest salary"."""
     count_scale: Scale
@@ -38,9 +42,9 @@ class Grammar:
     time_bounds: Mapping[Link | None, str]
     scale_bounds: Mapping[Link | None, str]
     """The same with a scale's own words, {more} and {less}."""
-    transitive_words: tuple[str, ...]
+    transitive_words: Sequence[str]
     """In the name of a relation, they make "all" mean "to the end"."""
-    all_words: tuple[str, ...]
+    all_words: Sequence[str]
     lineage: Mapping[tuple[str, ...], tuple[str, str]]
     """By a relation's name, nouns for its tails to the end, and for its heads."""
     either: str
@@ -72,7 +76,7 @@ class Grammar:
     whole_type_count: Frames
     one_of_two: Frames
     twins: Frames
-    twin_joins: tuple[str, str, str]
+    twin_joins: Sequence[str]
     of_a_record: Frames
     through_a_record: Frames
     statements: Frames
@@ -87,3 +91,19 @@ class Grammar:
     connection: Frames
     unsupported: Frames
     chatter: Frames
+
+
+def read_grammar(language: str) -> Grammar:
+    text = Path(__file__).with_name(f"{language}.toml").read_text("utf-8")
+    shorthand = tomllib.loads(text)["shorthand"]
+    fields = tomllib.loads(re.sub(r"<(\w+)>", lambda name: shorthand.get(name[1], name[0]), text))
+    del fields["shorthand"]
+    fields |= fields.pop("frames")
+    for name, entry in fields.items():
+        if name.endswith("_scale"):
+            fields[name] = Scale(**entry)
+        elif name.endswith("bounds"):
+            fields[name] = {Link.__members__.get(link.upper()): words for link, words in entry.items()}
+    fields["scales"] = {tuple(each.pop("words")): Scale(**each) for each in fields["scales"]}
+    fields["lineage"] = {tuple(each["names"]): (each["tails"], each["heads"]) for each in fields["lineage"]}
+    return Grammar(**fields)

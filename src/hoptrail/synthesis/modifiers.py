@@ -1,5 +1,6 @@
 """Narrowing a sketch: by another entity, an exclusion, a comparison or a superlative."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
@@ -175,7 +176,7 @@ class Modifiers:
         """From the measure to its owner, without the vague verbs that would fit any measure."""
         far, owner = writer.hop(step ^ 1)
         if not self._routes.leads_to_values(step):
-            return writer.varied_hop(step, False)[::-1] if self._random.random() < 0.5 else (far, owner)
+            return writer.varied_hop(step, False)[::-1] if self._random.random() < 0.25 else (far, owner)
         vague = writer.language.vague_predicates
         own = Choices({each: weight for each, weight in owner.predicates.items() if each not in vague})
         return far, replace(owner, predicates=own)
@@ -213,7 +214,7 @@ class Modifiers:
         return grammar.time_scale if is_main else None
 
 
-def mentions(names: list[str], words: tuple[str, ...]) -> bool:
+def mentions(names: list[str], words: Sequence[str]) -> bool:
     """Whether any of a relation's names holds any of these words."""
     spelled = [relation_words(name) for name in names]
     return any(

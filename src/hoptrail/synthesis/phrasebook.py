@@ -117,6 +117,7 @@ class Phrasebook:
         """Those that share no first word, and no Chinese character, with the way this graph is spoken of."""
         used = {kind for side in self._sides for kind in side.kinds}
         used.update(verb for side in self._sides for verb, _ in side.predicates)
+        used |= self._entity_names
         characters = {each for relation in self._schema.relations for each in HAN.findall(relation.names[0])}
         return [each for each in phrases if each.split()[0] not in used and characters.isdisjoint(each)]
 

@@ -15,6 +15,7 @@ from hoptrail.synthesis.lexicon import Lexicon, unit
 _EDGE_SAMPLE = 500_000
 _STEPS_SURVEYED = 200
 _NAMES_OF_A_STEP = 20
+_NAMES_OF_A_CLASS = 150  # so few, such as genres, are all kept: none may pass for an ordinary noun
 _PLACES = ("town", "region", "country")
 
 _PROTOTYPES: dict[str, tuple[str, ...]] = {
@@ -83,9 +84,13 @@ def survey(graph: Graph, lexicon: Lexicon, seed: int) -> list[Arrivals]:
     surveyed = [
         step for step in np.argsort(-schema.step_counts, kind="stable")[:_STEPS_SURVEYED] if names[step]
     ]
-    vectors = lexicon.meanings([name[:60] for step in surveyed for name in names[step]])
+    vectors = lexicon.meanings([name[:60] for step in surveyed for name in names[step][:_NAMES_OF_A_STEP]])
     meanings = dict(
-        zip(surveyed, np.split(vectors, np.cumsum([len(names[step]) for step in surveyed])), strict=False)
+        zip(
+            surveyed,
+            np.split(vectors, np.cumsum([len(names[step][:_NAMES_OF_A_STEP]) for step in surveyed])),
+            strict=False,
+        )
     )
     votes = {
         step: Counter(categories[nearest] for nearest in (own @ prototypes.T).argmax(axis=1))
@@ -114,10 +119,15 @@ def survey(graph: Graph, lexicon: Lexicon, seed: int) -> list[Arrivals]:
 
 def _sample_names(graph: Graph, random: np.random.Generator) -> list[list[str]]:
     targets: list[dict[int, None]] = [{} for _ in graph.schema.step_counts]
+    counts = graph.schema.step_counts.tolist()
+    wanted = [
+        _NAMES_OF_A_CLASS if counts[step ^ 1] <= _NAMES_OF_A_CLASS else _NAMES_OF_A_STEP
+        for step in range(len(counts))
+    ]
     for segment in graph.segments:
         rows = random.choice(len(segment.edges), min(len(segment.edges), _EDGE_SAMPLE), replace=False)
         edges = segment.edges[rows]
         for step, target in zip(edges[:, STEP].tolist(), edges[:, TARGET].tolist(), strict=True):
-            if len(targets[step]) < _NAMES_OF_A_STEP:
+            if len(targets[step]) < wanted[step]:
                 targets[step][target] = None
     return [[graph.identify(node)[1] for node in nodes] for nodes in targets]

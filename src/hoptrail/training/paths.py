@@ -14,8 +14,8 @@ from hoptrail.errors import HoptrailError
 from hoptrail.formats.questions import Example
 from hoptrail.linking.names import Names
 from hoptrail.linking.phrasing import Phrasing
-from hoptrail.runtime.encoder import Encoder
 from hoptrail.retrieval.reading import NO_STEP, Ask
+from hoptrail.runtime.encoder import Encoder
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.new_relations import STAND_IN
 from hoptrail.runtime.reader import Exported, Reader

@@ -17,7 +17,7 @@ from hoptrail.runtime.relation_names import NameOverlap, name_vectors
 from hoptrail.synthesis.lesson import Lesson
 from hoptrail.training.batches import Batch, LessonSet
 from hoptrail.training.export import export
-from hoptrail.training.loop import fit
+from hoptrail.training.loop import fit, seeded
 from hoptrail.training.settings import Settings
 
 _SMOOTHING = 0.01
@@ -32,8 +32,7 @@ class Trainer:
         self._encoder, self._settings, self._seed = encoder, settings, seed
         self._overlap = NameOverlap(relations)
         self._vectors = torch.from_numpy(name_vectors(encoder, relations, {}))
-        with torch.random.fork_rng(devices=[]):  # the caller's random numbers are not ours to reset
-            torch.manual_seed(seed)
+        with seeded(seed):
             self.model = PathsModel(self._vectors.shape[1], settings.width)
 
     def practise(self, practice: list[Lesson]) -> None:
