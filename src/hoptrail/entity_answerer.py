@@ -45,8 +45,10 @@ class EntityAnswerer:
         stray = next(iter(proposals.unmatched), None) or self._strays.find(
             question, hypothesis.mentions if hypothesis else (), proposals.unclear
         )
-        if stray or not hypothesis:
+        if stray:
             return self._reporter.unknown_name(question, stray, proposals.unclear)
+        if not hypothesis:
+            return self._reporter.no_entity(question, self._strays.least_usual(question), proposals.unclear)
         query = self.model.vocabulary.query(hypothesis)
         if 2 * query.tokens.count(UNKNOWN) >= len(query.tokens) - len(query.starts):
             reason = "Too few of this question's words were in the examples that the model learned from."

@@ -8,6 +8,8 @@ HAN = re.compile(f"[{_HAN}]")
 MENTION = "\ufffc"
 """The word that stands for an entity in a wording. Folding never produces it."""
 
+NUMBER_SIGN = "#"
+"""Stands before a `MENTION` that is a number or a date: "under" one is not as "under" a manager."""
 NEW_RELATION = "\ue00f"
 """The word that stands, likewise, for the name of a relation that the model was not trained on."""
 

@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 import hoptrail
 from hoptrail.cli.options import KB, Json, Model
-from hoptrail.cli.render import _inert, _percent, _styled, table
+from hoptrail.cli.render import inert, percent, styled, table
 from hoptrail.errors import HoptrailError
 from hoptrail.progress import track
 from hoptrail.snapshot import CHOICE_MODEL
@@ -58,40 +58,40 @@ def choose(
 
 
 def _rendered(result: "ChoiceResult", sources: bool, with_question: bool) -> str:
-    lines = [_styled(f"? {result.question}", fg="cyan", bold=True)] if with_question else []
+    lines = [styled(f"? {result.question}", fg="cyan", bold=True)] if with_question else []
     answer = result.choices[result.index]
     for choice in sorted(result.choices, key=lambda choice: (choice is not answer, -choice.probability)):
         is_chosen = choice is answer and result.basis != "none"
-        lines.append(_styled(f"{choice.probability:4.0%}  {choice.text}", bold=is_chosen))
+        lines.append(styled(f"{choice.probability:4.0%}  {choice.text}", bold=is_chosen))
         lines += _evidence(choice, sources, _SHOWN_FOR_THE_ANSWER if is_chosen else _SHOWN_FOR_OTHERS)
     if result.basis != "stated":
-        lines.append(_styled(_NOTES[result.basis], fg="yellow"))
+        lines.append(styled(_NOTES[result.basis], fg="yellow"))
     if result.reading:
         outcome = "" if result.basis == "stated" else "  (which leads to none of the choices)"
-        lines.append(_styled(f"Read as: {result.reading}{outcome}", dim=True))
+        lines.append(styled(f"Read as: {result.reading}{outcome}", dim=True))
     return "\n".join([*lines, ""])
 
 
 def _evidence(choice: "ScoredChoice", sources: bool, most: int) -> list[str]:
     facts = [
-        f"{_inert(head)} {_styled(f'-{relation}->', fg='green')} {_inert(tail)}"
+        f"{inert(head)} {styled(f'-{relation}->', fg='green')} {inert(tail)}"
         for head, relation, tail in choice.evidence_labels
     ]
-    sentences = [f'"{_inert(sentence)}"' for sentence in choice.sentences]
+    sentences = [f'"{inert(sentence)}"' for sentence in choice.sentences]
     lines = [
-        text + (_styled(f"  ({file}, line {row})", dim=True) if sources else "")
+        text + (styled(f"  ({file}, line {row})", dim=True) if sources else "")
         for texts, origins in ((facts, choice.sources), (sentences, choice.sentence_sources))
         for text, (file, row) in zip(texts[:most], origins, strict=False)
     ]
     if left := len(facts) + len(sentences) - len(lines):
-        lines.append(_styled(f"... and {left} more; --json lists all.", dim=True))
+        lines.append(styled(f"... and {left} more; --json lists all.", dim=True))
     return [f"        {text}" for text in lines]
 
 
 def choice_scores(scores: "ChoiceScores") -> None:
     """Print what `eval` found, by what the answers rested on."""
     rows = [
-        (name, f"{own.questions:,}", _percent(own.accuracy), _percent(own.confidence))
+        (name, f"{own.questions:,}", percent(own.accuracy), percent(own.confidence))
         for name, own in (*scores.by_basis.items(), ("all", scores))
     ]
     table(("basis", "questions", "accuracy", "confidence"), rows)

@@ -1,15 +1,20 @@
 """The commands that train a model and score it."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import orjson
 from typer import Argument, Option
 
 import hoptrail
 from hoptrail.cli import render, summaries
+from hoptrail.cli.choosing import choice_scores
 from hoptrail.cli.options import KB, AnyModel, Encoder, Infer, Json, Seed, Set, parse_settings
 from hoptrail.errors import HoptrailError
+
+if TYPE_CHECKING:
+    from hoptrail.choosing.results import ChoiceScores
+    from hoptrail.evaluation.metrics import Evaluation
 
 
 def train(
@@ -32,7 +37,7 @@ def train(
     opened.train(files or (), dev=dev or (), forget=forget, **options)  # type: ignore[arg-type]
     summaries.built(kb, opened.info())
     if dev:
-        render.evaluation(opened.evaluate(dev, model=model))
+        _show(opened.evaluate(dev, model=model))
 
 
 def evaluate(
@@ -47,4 +52,13 @@ def evaluate(
     if as_json:
         print(orjson.dumps(evaluation).decode())
     else:
-        render.evaluation(evaluation)
+        _show(evaluation)
+
+
+def _show(scores: "Evaluation | ChoiceScores") -> None:
+    from hoptrail.evaluation.metrics import Evaluation
+
+    if isinstance(scores, Evaluation):
+        render.evaluation(scores)
+    else:
+        choice_scores(scores)

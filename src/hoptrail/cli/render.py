@@ -18,16 +18,16 @@ if TYPE_CHECKING:
 _CONTROLS = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
 
 
-def _inert(text: str) -> str:
+def inert(text: str) -> str:
     return _CONTROLS.sub(lambda control: control[0].encode("unicode_escape").decode(), text)
 
 
-def _styled(text: str, **style: Any) -> str:
-    return typer.style(_inert(text), **style)
+def styled(text: str, **style: Any) -> str:
+    return typer.style(inert(text), **style)
 
 
 def line(text: str, stream: TextIO | None = None) -> None:
-    typer.echo(_inert(text), stream)
+    typer.echo(inert(text), stream)
 
 
 def shell_word(path: Path) -> str:
@@ -40,23 +40,23 @@ class Notices(logging.Handler):
 
 
 def result(shown: Result, sources: bool = False, with_question: bool = False) -> str:
-    lines = [_styled(f"? {shown.question}", fg="cyan", bold=True)] if with_question else []
+    lines = [styled(f"? {shown.question}", fg="cyan", bold=True)] if with_question else []
     lines += [
-        _styled(f'Took "{shown.question[slice(*entity.span)]}" to mean {entity.label}.', fg="yellow")
+        styled(f'Took "{shown.question[slice(*entity.span)]}" to mean {entity.label}.', fg="yellow")
         for entity in shown.entities
         if entity.corrected
     ]
     if shown.value is not None:
-        lines.append(_styled(_value(shown), fg="cyan", bold=True))
+        lines.append(styled(_value(shown), fg="cyan", bold=True))
     elif shown.reason:
-        lines.append(_styled(f"Unknown. {shown.reason}", fg="yellow"))
+        lines.append(styled(f"Unknown. {shown.reason}", fg="yellow"))
     for answer in shown.answers:
-        lines.append(_styled(answer.label, bold=shown.value is None))
+        lines.append(styled(answer.label, bold=shown.value is None))
         if answer.inferred:
-            lines[-1] += _styled(f"  (inferred, score {answer.score:.2f})", fg="yellow")
+            lines[-1] += styled(f"  (inferred, score {answer.score:.2f})", fg="yellow")
         for (head, relation, tail), (file, row) in zip(answer.evidence_labels, answer.sources, strict=True):
-            origin = _styled(f"  ({file}, line {row})", dim=True) if sources else ""
-            lines.append(f"    {_inert(head)} {_styled(f'-{relation}->', fg='green')} {_inert(tail)}{origin}")
+            origin = styled(f"  ({file}, line {row})", dim=True) if sources else ""
+            lines.append(f"    {inert(head)} {styled(f'-{relation}->', fg='green')} {inert(tail)}{origin}")
     notes = []
     if shown.total > len(shown.answers):
         notes.append(f"... and {shown.total - len(shown.answers):,} more; --top 0 shows all.")
@@ -69,7 +69,7 @@ def result(shown: Result, sources: bool = False, with_question: bool = False) ->
         notes.append(f"Read as: {shown.reading}{confidence}")
     else:
         notes += [f"Perhaps: {alternative.reading}" for alternative in shown.alternatives]
-    return "\n".join([*lines, *(_styled(note, dim=True) for note in notes), ""])
+    return "\n".join([*lines, *(styled(note, dim=True) for note in notes), ""])
 
 
 def _value(shown: Result) -> str:
@@ -84,13 +84,13 @@ def evaluation(scores: "Evaluation") -> None:
     if scores.refused is not None:
         measures["rightly refused"] = "refused"
     rows = [
-        (name, f"{own.questions:,}", *(_percent(getattr(own, field)) for field in measures.values()))
+        (name, f"{own.questions:,}", *(percent(getattr(own, field)) for field in measures.values()))
         for name, own in (*scores.by_type.items(), ("all", scores))
     ]
     table(("type", "questions", *measures), rows)
 
 
-def _percent(share: float | None) -> str:
+def percent(share: float | None) -> str:
     return "-" if share is None else f"{100 * share:.1f}"
 
 
@@ -104,5 +104,5 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     columns = [Column(first, overflow="fold"), *(Column(heading, justify="right") for heading in others)]
     table = Table(*columns, box=box.SIMPLE_HEAD)
     for row in rows:
-        table.add_row(*(Text(_inert(cell)) for cell in row))
+        table.add_row(*(Text(inert(cell)) for cell in row))
     Console().print(table)

@@ -118,8 +118,7 @@ class Linker:
                     nodes,
                     False,
                     max(gain, same.gain if same else gain),
-                    False,
-                    literal,
+                    literal=literal,
                 )
             )
         exact = [mention for mention in mentions if not mention.corrected]
@@ -141,7 +140,7 @@ class Linker:
         typed, words = question.text[span[0] : span[1]], question.words[first:end]
         closest = min(match for _, _, match in matches)
         nodes: dict[int, float] = {}
-        keys = set()
+        keys, kinds = set(), set()
         for index, name, match in matches:
             node, kind = index.target(name)
             if kind == NameKind.SURNAME and gain < 0:
@@ -149,6 +148,7 @@ class Linker:
             if match != closest or not self._may_name(node, kind, match, typed):
                 continue
             spelling = index.spelling(name)
+            kinds.add(kind)
             cost = _KIND_COST[kind] + _MATCH_COST[match]
             if match == TYPO:
                 spelled = split_words(spelling)
@@ -173,6 +173,7 @@ class Linker:
             closest == TYPO,
             gain - least + fame,
             any(question.capitals[first:end]) or question.is_acronym(first),
+            kinds == {NameKind.SURNAME},
         )
         if len(keys) > 1:
             proposals.unclear.append(mention)
@@ -199,7 +200,16 @@ class Linker:
             )
             if (nodes := self._names.nodes(bracket[1].strip())) or literal:
                 forced.append(
-                    Mention(first, end, (low, high), dict.fromkeys(nodes, 0.0), False, 0.0, True, literal)
+                    Mention(
+                        first,
+                        end,
+                        (low, high),
+                        dict.fromkeys(nodes, 0.0),
+                        False,
+                        0.0,
+                        is_marked=True,
+                        literal=literal,
+                    )
                 )
                 continue
             matches = self._names.matches(question.words[first:end], whole=True).get((0, end - first))

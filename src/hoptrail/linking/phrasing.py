@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hoptrail.words import MENTION, Wording
+from hoptrail.words import MENTION, NUMBER_SIGN, Wording
 
 EDGE = "\n"
 """Stands before the first word and after the last."""
@@ -28,12 +28,13 @@ class Phrasing:
     words: dict[str, float]
     pairs: dict[str, float]
     backoff: dict[str, float]
-    pathless: list[str] = field(default_factory=list)
-    """The words of questions about a whole type, an entity's facts or a connection."""
+    familiar: list[str] = field(default_factory=list)
+    """The words that the model has met often enough in questions that have a reading."""
 
     @classmethod
     def fit(cls, wordings: Iterable[Wording], general: Mapping[str, float]) -> "Phrasing":
-        pairs = Counter(pair for wording in wordings for pair in pairwise((EDGE, *wording, EDGE)))
+        typed = ([word for word in wording if word != NUMBER_SIGN] for wording in wordings)
+        pairs = Counter(pair for wording in typed for pair in pairwise((EDGE, *wording, EDGE)))
         before, after, kinds = Counter[str](), Counter[str](), Counter[str]()
         for (first, second), count in pairs.items():
             before[first] += count

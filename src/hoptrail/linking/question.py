@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from hoptrail.literals import Literal
-from hoptrail.words import MENTION, Wording, join_words, locate_words
+from hoptrail.words import MENTION, NUMBER_SIGN, Wording, join_words, locate_words
 
 MAX_CHARACTERS = 500
 
@@ -26,6 +26,7 @@ class Mention:
     """How much likelier the question is with these words as a name."""
     is_marked: bool = False
     """Whether capitals or brackets show it to be a name."""
+    is_surname: bool = False
     literal: Literal | None = None
     """The number or date that the words spell. It need not be in the graph, so `nodes` may be empty."""
 
@@ -81,5 +82,5 @@ class Question:
     def hypothesis(self, mentions: tuple[Mention, ...]) -> Hypothesis:
         wording = list(self.words)
         for mention in reversed(mentions):
-            wording[mention.first : mention.end] = [MENTION]
+            wording[mention.first : mention.end] = [NUMBER_SIGN, MENTION] if mention.literal else [MENTION]
         return Hypothesis(mentions, tuple(wording), sum(mention.gain for mention in mentions))

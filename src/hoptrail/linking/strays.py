@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from hoptrail.graph.schema import Relation
 from hoptrail.linking.phrasing import Phrasing
 from hoptrail.linking.question import Mention, Question
-from hoptrail.words import Wording, relation_words
+from hoptrail.words import MENTION, Wording, relation_words
 
 
 class StrayFinder:
     def __init__(self, phrasing: Phrasing, relations: Sequence[Relation]) -> None:
         self._phrasing = phrasing
-        self._pathless = {
-            form for word in phrasing.pathless for form in (word, word + "s", word.removesuffix("s"))
-        }
+        self._familiar = {MENTION, *phrasing.familiar, *(f"{word}s" for word in phrasing.familiar)}
+        self._familiar |= {word.removesuffix("s") for word in phrasing.familiar}
         self._relation_words = {
             word for each in relations for name in each.names for word in relation_words(name)
         }
@@ -28,11 +27,24 @@ class StrayFinder:
         for words in question.quoted():
             if not covered.issuperset(words) and not (mentions and covered.isdisjoint(words)):
                 return question.excerpt(words.start, words.stop)
-        strays = [
-            place
-            for place in range(len(question.words))
-            if place not in covered and self._is_stray(question, place)
-        ]
+        # Beside a name, an unusual word with a capital is more of that name; beside a mere surname, any is.
+        strays = sorted(
+            {
+                place
+                for place in range(len(question.words))
+                if place not in covered and self._is_stray(question, place)
+            }
+            | {
+                place
+                for each in mentions
+                for place in (each.first - 1, each.end)
+                if 0 <= place < len(question.words)
+                and place not in covered
+                and (each.is_surname or question.capitals[place])
+                and question.words[place] not in self._familiar
+                and question.words[place] not in self._relation_words
+            }
+        )
         if not strays:
             return None
         first, end = strays[0], strays[0] + 1
@@ -42,9 +54,8 @@ class StrayFinder:
             end += 1
         return question.excerpt(first, end)
 
-    def is_foreign(self, wording: Wording) -> bool:
-        """For a question with no path to bear it out: whether it has a word that none of its kind had."""
-        return not all(word in self._pathless or self._phrasing.is_usual(word) for word in wording)
+    def count_unfamiliar(self, wording: Wording) -> int:
+        return sum(word not in self._familiar for word in wording)
 
     def least_usual(self, question: Question) -> str:
         """The likeliest place of a name that nothing marks: from the first unusual word to the last."""

@@ -67,7 +67,8 @@ class PathsModel(nn.Module):
     ) -> tuple[Tensor, Tensor]:
         """Log probabilities: steps [B, SLOTS, S], and each `Head`'s choices [B, heads, choices].
 
-        `states` [B, T, D] is padded beyond `lengths`; `focus` [B] is the mention's token, or 0; `overlap` [B, R].
+        `states` [B, T, D] is padded beyond `lengths`; `focus` [B] is the mention's token, or 0;
+        `overlap` is [B, R].
         """
         places = torch.arange(states.shape[1], device=states.device)[None]
         distance = (places - focus[:, None]).clamp(-_FARTHEST, _FARTHEST)

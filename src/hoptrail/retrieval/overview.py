@@ -44,12 +44,12 @@ def connect(graph: Graph, start: int, end: int, limit: int) -> Members:
         if len(middles):
             lengths = ours[here, DEPTH] + theirs[there, DEPTH]
             shortest = np.flatnonzero(lengths == lengths.min())[:_MIDDLES_WEIGHED]
-            chains = (chain_to(ours, here[each]) + chain_to(theirs, there[each])[::-1] for each in shortest)
-            # A chain through a hub says the least.
-            best = min(
-                chains, key=lambda chain: sum(degree(graph.adjacency, n) for f in chain for n in f[::2])
-            )
-            return Members(
-                np.array([end]), np.ones(1), [(lambda _, best=best: best, np.zeros(1, int))], False
-            )  # type: ignore[misc]
+            chains = [chain_to(ours, here[each]) + chain_to(theirs, there[each])[::-1] for each in shortest]
+            best = np.argmin([_degrees(graph, chain) for chain in chains], keepdims=True)
+            return Members(np.array([end]), np.ones(1), [(chains.__getitem__, best)], False)
     return found
+
+
+def _degrees(graph: Graph, chain: list[CitedFact]) -> int:
+    """A chain through a hub says the least."""
+    return sum(degree(graph.adjacency, node) for head, _, tail, _ in chain for node in (head, tail))

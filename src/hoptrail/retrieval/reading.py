@@ -122,6 +122,15 @@ class Reading(NamedTuple):
             else next((each.steps[-1] for each in self.branches if each.steps), NO_STEP)
         )
 
+    def uses(self, relation: int) -> bool:
+        steps = (
+            *self.among,
+            self.measure,
+            self.then,
+            *(step for each in self.branches for step in each.steps),
+        )
+        return any(step >> 1 == relation for step in steps)
+
     def groups(self) -> list[list[Branch]]:
         """The branches but for subjects, in runs that `OR` joins."""
         groups: list[list[Branch]] = []

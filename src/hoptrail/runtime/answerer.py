@@ -121,7 +121,10 @@ class Answerer:
             return report.unknown_name(question, stray, proposals.unclear)
         reading = ranking.candidates[0].outcome.reading if ranking.candidates else Reading(())
         if not verdict and (reading.among or reading.ask >= Ask.FACTS):
-            verdict = Verdict.NO_RELATION if self._strays.is_foreign(ranking.hypothesis.wording) else verdict
+            # With no path to bear the reading out, every word has to be one that the model knows.
+            verdict = (
+                Verdict.NO_RELATION if self._strays.count_unfamiliar(ranking.hypothesis.wording) else verdict
+            )
             if reading.ask == Ask.FACTS and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
                 verdict = Verdict.MISLINKED
         if verdict == Verdict.MISLINKED or (verdict and not mentions):

@@ -223,14 +223,24 @@ class Drafter:
             reading = draft.reading._replace(then=step)
             yield draft._replace(reading=reading, chance=draft.chance * chance, prior=draft.prior * prior)
 
+    def _is_unspelled_and_single(self, step: int) -> bool:
+        """Nobody counts what there is always one of, so "how many goals" does not mean clubs."""
+        is_single = self._schema.relations[step >> 1].facts == self._schema.step_counts[step]
+        return is_single and not self._reads[0].overlap[step >> 1] > 0.5
+
     def _checked(self, draft: Draft) -> Iterator[Draft]:
         reading = draft.reading
         if reading.pick == Pick.COMMONEST and len(reading.branches[0].steps) < 2:
             return
+        steps = [step for branch in reading.branches for step in branch.steps]
+        if reading.ask == Ask.COUNT and not reading.among and all(map(self._is_unspelled_and_single, steps)):
+            draft = draft._replace(agreement=draft.agreement * _LEAST_AGREEMENT**0.5)
         if (end := reading.arrival) != NO_STEP:
             for branch, owner in zip(reading.branches, draft.owners, strict=True):
                 if not branch.steps:
                     offered = self._offered(owner).tolist()
                     fit = max((self._agreement(step ^ 1, end) for step in offered), default=_LEAST_AGREEMENT)
+                    # Wording cannot tell "except X" of a member from that of a class, so types have to.
+                    fit = max(fit**4, _LEAST_AGREEMENT) if branch.join == Join.NOT else fit
                     draft = draft._replace(agreement=draft.agreement * fit)
         yield draft

@@ -35,7 +35,7 @@ class NewRelations:
                 self._names.append((stems, stems - taken, 2 * number + _head_acts(words)))
 
     def swap(self, wording: Wording) -> tuple[Wording, int | None]:
-        """The wording with the stand-in for the new name that it spells best, and the step that stands for."""
+        """The wording with the stand-in for the new name that it spells best, and that name's step."""
         if not self._names:
             return wording, None
         spelled = [stem(word) for word in wording]

@@ -18,6 +18,7 @@ _SHAPES = 3
 _READINGS_RUN = 6
 _NEGLIGIBLE = 0.01
 _PLAIN_NAME_GAIN = 3.0
+_CHANCE_FIT = 0.1
 # People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
 _EMPTY_PRIOR = 0.5
 # However odd a reading is for its entity, a clear wording must outweigh that.
@@ -43,6 +44,8 @@ def rank(
     drafter = Drafter(graph, types, mentions, reads, _BREADTH)
     shapes = likely_shapes(reads, len(mentions))[:_SHAPES]
     drafts = [(share, draft) for share, shape in shapes for draft in drafter.drafts(shape)]
+    if (named := reads[0].new_step) is not None:
+        drafts = [(share, draft) for share, draft in drafts if draft.reading.uses(named >> 1)]
     drafts.sort(key=lambda each: -each[0] * each[1].promise)
     candidates: list[Candidate] = []
     best, unweighed = 0.0, 1.0
@@ -70,10 +73,13 @@ def rank(
     merged = _merge_equals(candidates)
     for candidate in merged:
         candidate.weight /= fit
-    return Ranking(hypothesis, _verdicts(hypothesis, reads, max(1, fit * many)), merged, fit)
+    do_fit = len(mentions) > 1 and bool(merged) and merged[0].draft.agreement * merged[0].draft.prior > 0.3
+    return Ranking(hypothesis, _verdicts(hypothesis, reads, max(1, fit * many), do_fit), merged, fit)
 
 
-def _verdicts(hypothesis: Hypothesis, reads: list[Interpretation], readable_odds: float) -> list[float]:
+def _verdicts(
+    hypothesis: Hypothesis, reads: list[Interpretation], readable_odds: float, do_fit: bool
+) -> list[float]:
     """The model's verdicts, weighed by what it cannot see: the graph and the spelling."""
     verdicts = [sum(chances) for chances in zip(*(read.verdicts for read in reads), strict=True)]
     if hypothesis.mentions:
@@ -83,6 +89,9 @@ def _verdicts(hypothesis: Hypothesis, reads: list[Interpretation], readable_odds
         least_gain = min(mention.gain for mention in hypothesis.mentions)
         doubt = math.exp(min(0, 1 - least_gain / _PLAIN_NAME_GAIN))
         verdicts[Verdict.MISLINKED] *= doubt
+    if do_fit and min(mention.gain for mention in hypothesis.mentions) > 0:
+        # An ordinary word would hardly name a thing of just the right type.
+        verdicts[Verdict.MISLINKED] *= _CHANCE_FIT
     total = sum(verdicts) + 1e-300
     return [chance / total for chance in verdicts]
 

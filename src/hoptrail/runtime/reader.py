@@ -32,6 +32,8 @@ class Interpretation:
     verdicts: list[float]
     overlap: Array
     """For each relation, how much of its name the wording spells out."""
+    new_step: int | None
+    """A step of the relation, added since training, that the wording names."""
 
 
 class Exported:
@@ -88,8 +90,9 @@ class Reader:
             are_plain = (heads[:, Head.LINK :, 0].min(axis=1) > _SURELY).tolist()
             verdicts = heads[:, Head.VERDICT, : len(Verdict)].tolist()
             for row, *fields in zip(rows.tolist(), steps, heads, are_plain, verdicts, strict=True):
-                self._new.restore(fields[0], swaps[batch[row]][1])
-                read[batch[row]].append(Interpretation(*fields, overlap[row]))  # type: ignore[call-arg]
+                new_step = swaps[batch[row]][1]
+                self._new.restore(fields[0], new_step)
+                read[batch[row]].append(Interpretation(*fields, overlap[row], new_step))  # type: ignore[call-arg]
         return read
 
 

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 _LEAST_CONFIDENCE = 0.4
 _ALTERNATIVES = 3
 _SUGGESTIONS = 10
-# A misread question mostly comes out as "no" or 0, or with nothing excluded, so those must suit their entities.
+# A misread question mostly comes out as "no" or 0, or excludes nothing, so those must suit their entities.
 _LEAST_AGREEMENT = 0.1
 
 
@@ -65,7 +65,8 @@ class Reporter:
             outcome.reading.describe(self._graph),
             self._alternatives(others, certainty),
         )
-        has_value = outcome.value is not None and best.draft.agreement >= _LEAST_AGREEMENT
+        has_value = outcome.value is not None
+        is_odd = best.draft.agreement < _LEAST_AGREEMENT
         if best.namesakes:
             result.reason, result.cause = (
                 "Several entities have this name; put the id of one in [brackets].",
@@ -73,9 +74,9 @@ class Reporter:
             )
             result.suggestions = [self._graph.identify(node)[0] for node in best.namesakes]
             result.entities = self._entities(ranking, best.namesakes)
-        elif best.draft.agreement < _LEAST_AGREEMENT and any(each.join for each in outcome.reading.branches):
+        elif is_odd and (has_value or any(each.join for each in outcome.reading.branches)):
             result.reason, result.cause = (
-                "The parts of this reading are not about one kind of thing.",
+                "This reading does not suit the entities that it names.",
                 "unsure",
             )
         elif (guesses := self._guesses(outcome, confidence)) or len(outcome.nodes) or has_value:

@@ -102,12 +102,12 @@ def _read_name(words: list[str], head: Side, tail: Side, same_type: bool) -> Non
                 for side in (head, tail):
                     side.predicates.add([(name[::2], "")], 0.3)
             tail.predicates.add(verbs * (not same_type and first not in _OBJECT_VERBS))
-    for words, converses in (pair[::way] for pair in _SAME_MEANING for way in (1, -1)):
-        if name[:2] in words:
+    for alike, converses in (pair[::way] for pair in _SAME_MEANING for way in (1, -1)):
+        if name[:2] in alike:
             endings = dict.fromkeys(("", name[2:], "知识" * bool(name[2:])))
-            tail.nouns.add([word + ending for word in words for ending in endings], 1.2)
+            tail.nouns.add([word + ending for word in alike for ending in endings], 1.2)
             head.nouns.add([word + ending for word in converses for ending in endings], 0.5)
-            head.predicates.add([(verb, "") for verb in ("依赖", "需要", "要先有")] * ("先修" in words), 0.6)
+            head.predicates.add([(verb, "") for verb in ("依赖", "需要", "要先有")] * ("先修" in alike), 0.6)
     for keys, idioms in _IDIOMS.items():
         if name.endswith(keys):
             tail.idioms.add(idioms)

@@ -82,7 +82,7 @@ class Composer:
 
     def count(self, writer: Writer) -> Draft:
         sketch = self.narrowed(writer, (5, 4, 1))
-        if sketch.entity and self._random.random() < 0.12:
+        if sketch.entity and self._random.random() < 0.15:
             sketch.hops[-1], sketch.verdict = writer.foreign_hop(sketch.hops[-1]), Verdict.NO_RELATION
         return sketch.draft(sketch.count(), ask=Ask.COUNT)
 

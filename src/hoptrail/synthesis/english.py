@@ -17,6 +17,7 @@ from hoptrail.synthesis.language import Language, Predicate, Side
 
 _BE = ("is", "is", "are", "are", "was", "were")
 _BE_NOT = ("is not", "are not", "was not", "were not", "isn t", "aren t", "wasn t", "weren t")
+_DO_NOT = ("do not", "did not", "does not", "don t", "doesn t", "didn t", "never")
 _WH_WORDS = {"person": "who", "place": "where", "time": "when", "number": "what", "thing": "what"}
 _OWN_WORD = 0.45  # the least weight of a predicate that comes from the name itself
 _HARMLESS_ADJECTIVES = ("main", "primary", "exact", "listed", "known", "actual", "various", "different")
@@ -40,6 +41,8 @@ def _finite(predicate: Predicate, random: Random) -> str:
     verb, rest = predicate
     if verb == "be":
         return f"{random.choice(_BE)} {rest}"
+    if random.random() < 0.08:
+        return f"{random.choice(('has', 'have'))} {inflect(verb, 'VBN')} {rest}"
     return f"{inflect(verb, random.choice(('VBZ', 'VB', 'VBD')))} {rest}"
 
 
@@ -84,7 +87,7 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         ),
         "the": random.choice(("the", "the", "the", "", "all the", "some", "a")),
         "that": random.choice(("that", "that", "which", "who" if bare == "who" else "that")),
-        "of": random.choice(("of",) * 6 + ("for", "in")),
+        "of": random.choice(("of",) * 12 + ("for", "for", "in", "in", "on", "to")),
     }
     slots["wh"] = which if random.random() < 0.6 else "who" if bare == "who" else "what"
     if bare in ("where", "when"):
@@ -104,9 +107,7 @@ def _slots(source: Side, target: Side, random: Random) -> dict[str, str]:
         for slot, full in (("acts", "does"), ("acting", "doing")):
             slots[slot] = _without_preposition(slots[full])
         slots["not_do"] = (
-            f"{random.choice(_BE_NOT)} {rest}"
-            if verb == "be"
-            else f"{random.choice(('do not', 'did not', 'does not', 'don t', 'doesn t', 'didn t', 'never'))} {verb} {rest}"
+            f"{random.choice(_BE_NOT)} {rest}" if verb == "be" else f"{random.choice(_DO_NOT)} {verb} {rest}"
         )
 
     if source.predicates:
@@ -163,7 +164,7 @@ def _peers(start: Side, middle: Side, random: Random) -> Side:
 def _loosen(question: str, random: Random) -> str:
     words = _ONES_WHOSE.sub("whose", question).split()
     if random.random() < 0.12:
-        words = [word for word in words if word not in _DROPPABLE or random.random() < 0.4]
+        words[1:] = [word for word in words[1:] if word not in _DROPPABLE or random.random() < 0.4]
     if random.random() < 0.1 and words[1:2] == ["is"]:
         words[1] = "s"
     if random.random() < 0.12:

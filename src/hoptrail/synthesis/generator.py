@@ -22,7 +22,7 @@ from hoptrail.synthesis.routes import Routes
 from hoptrail.synthesis.survey import survey
 from hoptrail.synthesis.types import find_types
 from hoptrail.synthesis.writer import Unwritable, Writer
-from hoptrail.words import MENTION, NEW_RELATION, join_words, split_words
+from hoptrail.words import MENTION, NEW_RELATION, NUMBER_SIGN, join_words, split_words
 
 _PLACEHOLDER = re.compile(f"([{ENTITIES}{NEW_RELATION}])")
 _MISLINKED_SHARE = 0.07
@@ -45,7 +45,7 @@ class Generator:
             }
         )
         self.types = find_types(schema, max(self._writers, key=self._writers.__getitem__).phrasebook)
-        routes = Routes(schema, random)
+        self._routes = routes = Routes(schema, random)
         self._composer = composer = Composer(routes, self.types, random)
         self._refusals = refusals = Refusals(names, self._arrivals, routes, composer, random)
         paths, checks = PathQuestions(routes, random), Checks(routes, composer, random)
@@ -54,13 +54,13 @@ class Generator:
                 paths.path: 62,
                 paths.shortcut: 5,
                 paths.conjunction: 10,
-                paths.with_stand_in: 3,
+                paths.with_stand_in: 5,
                 composer.selection: 17,
                 composer.count: 11,
                 composer.extreme: 11,
                 composer.onward: 1.5,
                 composer.arithmetic: 4,
-                composer.commonest: 2.5,
+                composer.commonest: 3.5,
                 composer.whole_type: 6,
                 composer.one_of_two: 1,
                 composer.to_the_end: 5,
@@ -71,7 +71,7 @@ class Generator:
                 checks.whether_among: 1.5,
                 checks.facts: 3,
                 checks.connection: 2.5,
-                refusals.no_relation: 9,
+                refusals.no_relation: 11,
                 refusals.inexpressible: 8,
                 refusals.unsupported: 4,
                 refusals.chatter: 2,
@@ -107,7 +107,7 @@ class Generator:
                 wording.append(piece)
             else:
                 order.append(ENTITIES.index(piece))
-                wording.append(MENTION)
+                wording += [NUMBER_SIGN] * self._is_number(draft, order[-1]) + [MENTION]
         chance, refusals = self._random.random(), self._refusals
         if not wording or (not draft.verdict and sorted(order) != list(range(len(draft.roles)))):
             raise Unwritable
@@ -120,6 +120,13 @@ class Generator:
             return Lesson(tuple(mistaken), Verdict.MISLINKED)
         roles = tuple(self._to_the_end_if_all(writer, wording, draft.roles[entity]) for entity in order)
         return Lesson(tuple(wording), draft.verdict, roles, draft.operators)
+
+    def _is_number(self, draft: Draft, entity: int) -> bool:
+        role = draft.roles[entity] if entity < len(draft.roles) else Role({})
+        from_value = any(self._routes.leads_to_values(steps[0] ^ 1) for steps, _ in role.routes)
+        # A few values are no plain numbers ("30 kg"), and a few names are ("1984").
+        share = 1 if role.is_bound else 0.9 if from_value and role.link < Link.MORE else 0.015
+        return self._random.random() < share
 
     def _to_the_end_if_all(self, writer: Writer, wording: list[str], role: Role) -> Role:
         """ "All the prerequisites" are the indirect ones too, but "all the friends" are not."""

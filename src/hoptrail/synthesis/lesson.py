@@ -22,6 +22,8 @@ class Role(NamedTuple):
     link: Link = Link.PATH
     join: Join = Join.AND
     twin: tuple[Join, int] | None = None
+    is_bound: bool = False
+    """Whether it is the number of a comparison."""
 
 
 class Operators(NamedTuple):

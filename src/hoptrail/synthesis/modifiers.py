@@ -130,7 +130,7 @@ class Modifiers:
         slots["amount"] = writer.one_of(getattr(grammar.time_scale if is_time else grammar.amount_scale, end))
         slots["most"] = slots["more"] = writer.one_of(getattr(grammar.count_scale, end))
         slots["more"] = writer.one_of(grammar.count_scale.more if end[0] == "m" else grammar.count_scale.less)
-        if hop[0].has_telling_kind:
+        if hop[0].has_telling_kind and (hop[0].nouns or step == sketch.last ^ 1 or not hop[1].nouns):
             slots["named"] = ""
         if scale:
             slots |= {"degree": writer.one_of(getattr(scale, end)), "implied": ""}
@@ -147,7 +147,8 @@ class Modifiers:
         if link == Link.EQUAL and is_value:
             raise Unwritable
         ends: list[Role] = [
-            role(step ^ 1, link=each) for each in ([link] if link else [Link.AT_LEAST, Link.AT_MOST])
+            role(step ^ 1, link=each)._replace(is_bound=True)
+            for each in ([link] if link else [Link.AT_LEAST, Link.AT_MOST])
         ]
         numbers = dict(zip("yz", map(sketch.mention, ends), strict=False))
         numbers["unit"] = writer.one_of(scale.unit) if scale and self._random.random() < 0.4 else ""

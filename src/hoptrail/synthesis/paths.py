@@ -74,7 +74,7 @@ class PathQuestions:
 
     def with_stand_in(self, writer: Writer) -> Draft:
         """One step is of a relation that may be added later, which follows the graph's own in number."""
-        hops, (steps, may_return) = self._routes.draw(writer, self._random.choice((1, 1, 1, 2)))
+        hops, (steps, may_return) = self._routes.draw(writer, self._random.choice((1, 2)))
         if len(hops) < len(steps):
             raise Unwritable
         place, back = self._random.randrange(len(hops)), self._random.random() < 0.45

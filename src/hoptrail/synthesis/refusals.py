@@ -11,7 +11,7 @@ from hoptrail.synthesis.lesson import ENTITIES, Draft
 from hoptrail.synthesis.routes import Routes
 from hoptrail.synthesis.survey import Arrivals
 from hoptrail.synthesis.writer import Unwritable, Writer
-from hoptrail.words import MENTION, split_words
+from hoptrail.words import MENTION, NUMBER_SIGN, split_words
 
 
 class Refusals:
@@ -100,7 +100,9 @@ class Refusals:
         pieces = [[word] for word in wording]
         lookalikes = [run for run in self._names.matches(wording) if MENTION not in wording[slice(*run)]]
         chance = random.random()
-        if chance < 0.25 and len(name) > 1:
+        if chance < 0.04:  # "Apollo 13"
+            pieces[at] += [NUMBER_SIGN, MENTION]
+        elif chance < 0.28 and len(name) > 1:
             cut = random.randrange(1, len(name))
             pieces[at] = [*name[:cut], MENTION] if random.random() < 0.5 else [MENTION, *name[cut:]]
         elif chance < 0.7 and lookalikes:

@@ -29,14 +29,15 @@ class Routes:
         return step ^ 1 if self.leads_to_values(step ^ 1) and self._random.random() < 0.6 else step
 
     def leads_to_values(self, step: int) -> bool:
-        return not step & 1 and self.schema.relations[step >> 1].kind != NodeKind.ENTITY
+        is_forward = not step & 1 and step < len(self._fan_outs)  # the stand-in's steps come after those
+        return is_forward and self.schema.relations[step >> 1].kind != NodeKind.ENTITY
 
     def fan_out(self, step: int) -> float:
         return self._fan_outs[step]
 
     def starts_from_a_class(self, step: int) -> bool:
         """At random, and likelier the more nodes share a start: a genre, rather than a director."""
-        return self._random.random() < max(0.05, (self._fan_outs[step] / self._widest) ** 0.5)  # type: ignore[no-any-return]
+        return self._random.random() < max(0.05, (self._fan_outs[step] / self._widest) ** 0.5)
 
     def offered_with(self, step: int) -> Choices[int]:
         """The other steps from nodes that offer `step`."""

@@ -105,6 +105,8 @@ class Writer:
             target.kinds.add([*target.nouns, *self.language.vague_kinds[target.category]])
         elif chance < 0.55:
             noun = self.stray_noun()
+            if chance < 0.22 and not like[0].nouns:  # "the film of X" is no way to name the film X
+                noun = like[0].kinds.pick(self.random)
             target.nouns.add([noun])
             target.kinds.add([noun])
             source.predicates.add(self.language.vague_predicates)

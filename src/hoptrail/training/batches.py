@@ -14,7 +14,7 @@ from hoptrail.runtime.encoder import Encoder, even_batches
 from hoptrail.runtime.heads import Head
 from hoptrail.runtime.relation_names import NameOverlap
 from hoptrail.synthesis.lesson import Lesson, Role
-from hoptrail.words import MENTION
+from hoptrail.words import MENTION, NUMBER_SIGN
 
 _ROUTES_KEPT = 12
 _RELATIONS_IN_PLAY = 320
@@ -56,13 +56,15 @@ class LessonSet:
         for places, states in track(encoder.encode(tokens), "Encoding questions", total):
             self.states.numpy()[self._starts[places, None] + np.arange(states.shape[1])] = states
         ids = np.concatenate(tokens)
-        self._is_word = ~np.isin(ids, encoder.tokenize((MENTION,)))  # nor the marks around a wording
+        self._is_word = ~np.isin(
+            ids, encoder.tokenize((NUMBER_SIGN, MENTION))
+        )  # nor the marks around a wording
         self._rare_tokens = np.unique(ids, return_index=True)[1]  # one place for each distinct token
-        places = [[at for at, token in enumerate(own) if token == encoder.mask_id] or [0] for own in tokens]
+        foci = [[at for at, token in enumerate(own) if token == encoder.mask_id] or [0] for own in tokens]
         rows = [
             (number, lesson, lesson.roles[mention] if lesson.roles else None, focus)
             for number, lesson in enumerate(lessons)
-            for mention, focus in enumerate(places[numbers[lesson.wording]])
+            for mention, focus in enumerate(foci[numbers[lesson.wording]])
         ]
         self.lesson_of_row = np.array([number for number, *_ in rows])
         self._wording_of_row = np.array([numbers[lesson.wording] for _, lesson, _, _ in rows])

@@ -40,7 +40,7 @@ def operator_lesson(
     answers: list[list[int]],
     has_path: bool,
 ) -> Lesson | None:
-    """`answers` are the nodes that each of the example's may be. `has_path` if a plain path gives just those."""
+    """`answers` has the nodes that each answer may be. `has_path` if a plain path gives just those."""
     value = example.value
     if value is None and len(example.answers) == 1 and not has_path:
         literal = parse_literal(example.answers[0])

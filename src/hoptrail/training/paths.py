@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import shutil
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import asdict, replace
 from importlib.metadata import version
@@ -14,7 +15,7 @@ from hoptrail.errors import HoptrailError
 from hoptrail.formats.questions import Example
 from hoptrail.linking.names import Names
 from hoptrail.linking.phrasing import Phrasing
-from hoptrail.retrieval.reading import NO_STEP, Ask
+from hoptrail.retrieval.reading import NO_STEP
 from hoptrail.runtime.encoder import Encoder
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.new_relations import STAND_IN
@@ -32,6 +33,7 @@ from hoptrail.training.settings import Choice, Settings
 log = logging.getLogger(__name__)
 
 _PRACTICE_WEIGHTS = "practice.safetensors"
+_TIMES_TO_BE_FAMILIAR = 4
 _PRACTICE_FOR_A_RELATION = 6000
 # The first practice questions stand for all: beside the examples, and to tell whether anything has changed.
 _REHEARSED = 16_000
@@ -113,9 +115,10 @@ def _study(examples: Sequence[Example], are_new: bool, names: Names, reader: Rea
 def _phrasing(practice: list[Lesson], lessons: list[Lesson], lexicon: Lexicon) -> Phrasing:
     real = lessons * min(20, 1 + len(practice) // (len(lessons) + 1))
     wordings = (lesson.wording for lesson in (*practice, *real) if lesson.verdict != Verdict.MISLINKED)
-    pathless = (each.wording for each in (*practice, *lessons) if not each.verdict and _is_pathless(each))
-    return replace(Phrasing.fit(wordings, lexicon.general), pathless=sorted(set().union(*pathless)))
-
-
-def _is_pathless(lesson: Lesson) -> bool:
-    return lesson.operators.among != NO_STEP or lesson.operators.ask >= Ask.FACTS
+    readable = [lesson for lesson in (*practice, *lessons) if not lesson.verdict]
+    counts = Counter(word for lesson in readable for word in lesson.wording)
+    familiar = {word for word, count in counts.items() if count >= _TIMES_TO_BE_FAMILIAR}
+    # Elsewhere, practice uses any noun now and then; these use only the right ones.
+    exact = [*lessons, *(each for each in readable if each.operators.among != NO_STEP)]
+    familiar.update(word for lesson in exact if not lesson.verdict for word in lesson.wording)
+    return replace(Phrasing.fit(wordings, lexicon.general), familiar=sorted(familiar))

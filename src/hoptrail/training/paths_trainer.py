@@ -56,7 +56,7 @@ class Trainer:
         fit(self.model, self._loss, batches, steps, self._settings.learning_rate, description)
 
     def _loss(self, batch: Batch) -> torch.Tensor:
-        """The cross-entropy of the heads and the operators' steps, and the negative log of the summed chances of the routes that fit."""
+        """The cross-entropy of the heads and operators, and of the summed chances of the routes that fit."""
         names, keys = self.model.step_keys(self._vectors[batch.relations])
         steps, heads = self.model(batch.states, batch.focus, names, keys, batch.overlap, batch.lengths)
         last, may_return = batch.routes[..., MAX_STEPS], batch.routes[..., MAX_STEPS + 1]
