@@ -8,7 +8,7 @@ demo: $(VENV)/installed
 	$(BIN)/hoptrail demo
 
 test: $(VENV)/installed
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadgroup
 
 lint: $(VENV)/installed
 	$(BIN)/ruff check .

@@ -32,6 +32,14 @@ TEAMS = ["Falcon", "Heron", "Osprey", "Kestrel"]
 CITIES = ["Lisbon", "Oslo"]
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A model that takes long to train is trained by one worker alone."""
+    for item in items:
+        if "staff" in item.fixturenames:
+            item.add_marker(pytest.mark.xdist_group("staff"))
+
+
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["HOPTRAIL_CACHE"] = str(tmp_path_factory.mktemp("cache"))

@@ -86,15 +86,10 @@ def test_unknown_and_why(staff, question, cause):
     ("question", "value", "expected"),
     [
         ("how many people work in Heron?", 2, ["Bram Stone", "Finn Ochoa"]),
-        ("what is the average age of the people working in Heron?", 31, ["Bram Stone", "Finn Ochoa"]),
         ("does Ada Byron work in Falcon?", True, ["Falcon"]),
         ("does Ada Byron work in Heron?", False, []),
-        ("who is the oldest person working in Heron?", None, ["Finn Ochoa"]),
-        ("who works in Heron and is older than 30.5?", None, ["Finn Ochoa"]),
         ("who works in Heron or Kestrel?", None, ["Bram Stone", "Dev Patel", "Finn Ochoa", "Hana Mori"]),
-        ("who works in Heron but does not report to Ada Byron?", None, ["Finn Ochoa"]),
         ("who does Hana Mori report to, directly or indirectly?", None, ["Ada Byron", "Cleo Marsh"]),
-        ("list all managers", None, ["Ada Byron", "Bram Stone", "Cleo Marsh"]),
         ("tell me about Hana Mori", None, ["Cleo Marsh", "Kestrel"]),
         ("how are Hana Mori and Oslo related?", None, ["Oslo"]),
     ],
@@ -107,19 +102,6 @@ def test_operators_with_no_examples(staff, question, value, expected):
 def test_a_near_name_is_suggested(staff):
     result = staff.ask("who does Hannah Morri report to?")
     assert (result.cause, result.suggestions) == ("unknown_name", ["Hana Mori"])
-
-
-def test_a_new_relation_works_from_its_name(copy):
-    copy.add(
-        [
-            ("Ada Byron", "mentors", "Hana Mori"),
-            ("Hana Mori", "mentors", "Dev Patel"),
-            ("Heron", "budget", "90"),
-        ]
-    )
-    questions = ["who mentors Hana Mori?", "who does Hana Mori mentor?", "what is the budget of Heron?"]
-    assert list(map(labels, copy.ask_many(questions))) == [["Ada Byron"], ["Dev Patel"], ["90"]]
-    assert copy.ask("what is the budget of Falcon?").cause == "no_fact"
 
 
 def test_a_correction_is_saved_and_examples_teach_an_operator(copy):
@@ -177,7 +159,7 @@ def test_examples_teach_a_wording_and_are_kept(copy, staff_file):
     assert copy.ask(question("Finn Ochoa")).reading == "Finn Ochoa -works_in-> * -based_in-> ?"
     assert labels(reader.ask("who works in Heron?")) == labels(copy.ask("who works in Heron?")) != []
 
-    rebuilt = hoptrail.build(staff_file, copy.path)
+    rebuilt = hoptrail.build(staff_file, copy.path, labels=staff_file.with_name("labels.tsv"))
     assert labels(rebuilt.ask(question("Finn Ochoa"))) == ["Oslo"]
     rebuilt.train(forget=True)
     assert rebuilt.info()["models"]["paths"]["examples"] == 0

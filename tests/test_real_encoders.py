@@ -1,9 +1,14 @@
 """Default settings and the real encoders, which are downloaded on first use."""
 
+import shutil
+
 import pytest
 
 import hoptrail
 from hoptrail.demo import FACTS, QUESTIONS
+
+
+pytestmark = pytest.mark.xdist_group("real encoders")
 
 
 def labels(result):
@@ -61,11 +66,30 @@ def test_what_the_graph_cannot_answer(demo, question):
             ["A Tale of Two Cities", "Great Expectations"],
         ),
         ("what was the first novel by Jane Austen?", None, ["Sense and Sensibility"]),
+        (
+            "novels by Jane Austen except Mansfield Park",
+            None,
+            ["Pride and Prejudice", "Sense and Sensibility"],
+        ),
     ],
 )
 def test_other_kinds_of_question(demo, question, value, expected):
     result = demo.ask(question)
     assert (result.status, result.value, labels(result)) == ("answered", value, expected)
+
+
+def test_a_new_relation_works_from_its_name(demo, tmp_path):
+    kb = hoptrail.open(shutil.copytree(demo.path, tmp_path / "kb"))
+    kb.add(
+        [
+            ("Jane Austen", "admired_by", "Mark Twain"),
+            ("Leo Tolstoy", "admired_by", "Jane Austen"),
+            ("Jane Eyre", "price", "9"),
+        ]
+    )
+    questions = ["who admired Jane Austen?", "who did Jane Austen admire?", "what is the price of Jane Eyre?"]
+    assert list(map(labels, kb.ask_many(questions))) == [["Mark Twain"], ["Leo Tolstoy"], ["9"]]
+    assert kb.ask("what is the price of Frankenstein?").cause == "no_fact"
 
 
 def test_a_chinese_graph_gets_a_multilingual_encoder(tmp_path):
