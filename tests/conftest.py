@@ -43,6 +43,7 @@ def pytest_collection_modifyitems(items):
 @pytest.fixture(scope="session", autouse=True)
 def private_cache(tmp_path_factory):
     os.environ["HOPTRAIL_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+    os.environ["HOPTRAIL_TEXT_MODEL"] = "none"
 
 
 @pytest.fixture(scope="session")

@@ -119,7 +119,7 @@ class KnowledgeBase:
             if model == CHOICE_MODEL:
                 from hoptrail.choosing import teaching as choice_teaching
 
-                choice_teaching.write_model(writer, sources, _listed(dev), choice)
+                choice_teaching.write_model(writer, sources, _listed(dev), choice, forget)
             elif model in ENTITY_MODELS:
                 from hoptrail import entity_models
 

@@ -22,7 +22,7 @@ _CHANCE_FIT = 0.1
 # People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
 _EMPTY_PRIOR = 0.5
 # However odd a reading is for its entity, a clear wording must outweigh that.
-_LEAST_USUAL = 0.03
+_LEAST_USUAL = 0.04
 # Operators that make no sense together were misread, and what was meant is likely among the rest.
 _SENSELESS_PRIOR = 0.2
 

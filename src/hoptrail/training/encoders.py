@@ -13,6 +13,7 @@ import torch
 
 from hoptrail.cache import cache_folder
 from hoptrail.errors import HoptrailError
+from hoptrail.hub import fetch_model
 from hoptrail.runtime.encoder import Encoder
 from hoptrail.synthesis.lexicon import write_lexicon
 from hoptrail.training.export import export
@@ -22,6 +23,7 @@ log = logging.getLogger(__name__)
 
 FULL_DEPTH = "full.onnx"
 
+_TOKENIZER_FILES = ("tokenizer*.json", "special_tokens_map.json", "vocab.txt")
 _EXPORT_VERSION = 2
 _CALIBRATION = (
     "who is the owner of the place that {} belongs to",
@@ -37,7 +39,7 @@ _CALIBRATION = (
 
 def prepare_encoder(name: str, layers: int) -> Path:
     """A folder with the first `layers` layers of the encoder, its whole self, and its lexicon."""
-    source = _fetch(name)
+    source = fetch_model(name, ["config.json", "model.safetensors"], _TOKENIZER_FILES)
     files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in source.iterdir())
     identity = orjson.dumps([_EXPORT_VERSION, str(source.resolve()), files, layers])
     folder = cache_folder("encoders") / hashlib.sha256(identity).hexdigest()[:20]
@@ -51,25 +53,6 @@ def prepare_encoder(name: str, layers: int) -> Path:
             with suppress(OSError):  # another process got there first
                 draft.rename(folder)
     return folder
-
-
-def _fetch(name: str) -> Path:
-    if Path(name).is_dir():
-        return Path(name)
-    from huggingface_hub import snapshot_download
-
-    wanted = ["config.json", "model.safetensors", "tokenizer*.json", "special_tokens_map.json", "vocab.txt"]
-    with suppress(Exception):
-        source = Path(snapshot_download(name, allow_patterns=wanted, local_files_only=True))
-        if (source / "model.safetensors").exists() and (source / "tokenizer.json").exists():
-            return source
-    try:
-        return Path(snapshot_download(name, allow_patterns=wanted))
-    except Exception as error:  # the hub's client raises its transport's errors as well as its own
-        cause = str(error).partition("\n")[0]
-        raise HoptrailError(
-            f"The encoder {name} is no folder here and could not be downloaded ({cause})."
-        ) from None
 
 
 class _TokenStates(torch.nn.Module):
