@@ -7,7 +7,6 @@ import pytest
 import hoptrail
 from hoptrail.demo import FACTS, QUESTIONS
 
-
 pytestmark = pytest.mark.xdist_group("real encoders")
 
 

@@ -8,7 +8,7 @@ from hoptrail.errors import HoptrailError
 
 
 def fetch_model(name: str, files: Sequence[str], optional: Sequence[str] = (), *, advice: str = "") -> Path:
-    """A folder with `files`, and any that match `optional`. The network is used only if they are not here already."""
+    """A folder with `files`, and any `optional` ones. The network is used only if the former are absent."""
     if Path(name).is_dir():
         return Path(name)
     from huggingface_hub import snapshot_download

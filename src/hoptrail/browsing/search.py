@@ -61,7 +61,7 @@ class Search:
         self._names, self._graph = names, names.graph
         known = earlier._orders if earlier else {}
         self._orders: dict[Path, PrefixOrder] = {
-            segment.folder: known.get(segment.folder) or PrefixOrder(*index._table[:2])
+            segment.folder: known.get(segment.folder) or PrefixOrder(*index.table[:2])
             for segment, index in zip(names.graph.segments, names.indexes, strict=True)
         }
 
@@ -111,7 +111,7 @@ class Search:
 
     def _current(self, index: NameIndex, names: list[int]) -> Iterator[tuple[int, int, str]]:
         """The node, kind and spelling of those that no update has withdrawn."""
-        hidden = self._names._hidden[self._names.indexes.index(index)]
+        hidden = self._names.hidden[self._names.indexes.index(index)]
         for name in names:
             node, kind = index.target(name)
             if node not in hidden:
@@ -119,8 +119,8 @@ class Search:
 
     def _likeliest(self, index: NameIndex, names: Array, length: int) -> list[int]:
         if len(names) > _NAMES_READ:
-            offsets, bounds = self._graph.segments[0].offsets, index._table[1]
-            nodes = index._target_array[names, 0]
+            offsets, bounds = self._graph.segments[0].offsets, index.table[1]
+            nodes = index.target_array[names, 0]
             degrees = offsets.take(nodes + 1, mode="clip") - offsets.take(nodes, mode="clip")
             is_longer = bounds[names + 1] - bounds[names] > length
             names = names[np.lexsort((-degrees, is_longer))[:_NAMES_READ]]
@@ -129,7 +129,7 @@ class Search:
     def _containing(self, words: list[str]) -> Iterator[tuple[int, int, str]]:
         pattern, wanted = re.compile(re.escape("".join(words).encode())), f" {' '.join(words)}"
         for index in self._names.indexes:
-            text, bounds = index._table[:2]
+            text, bounds = index.table[:2]
             places = [
                 hit.start() for hit in islice(pattern.finditer(text.data, 0, _BYTES_SCANNED), _NAMES_READ)
             ]

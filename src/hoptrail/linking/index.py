@@ -42,21 +42,21 @@ def write_index(folder: Path, names: "pl.DataFrame") -> None:
 class NameIndex:
     def __init__(self, folder: Path) -> None:
         self._keys = keys = Strings(folder, "name_keys")
-        self._table = (
+        self.table = (
             keys.text,
             keys.bounds,
             map_array(folder, "name_buckets"),
             map_array(folder, "name_entries"),
         )
         self._spellings = Strings(folder, "name_spellings")
-        self._target_array = map_array(folder, "name_targets")
-        self._targets = self._target_array.data
+        self.target_array = map_array(folder, "name_targets")
+        self._targets = self.target_array.data
 
     def find(self, words: list[str], whole: bool, limit: int) -> list[list[int]]:
         """See `find_names`."""
         encoded = [word.encode() for word in words]
         bounds = np.array([0, *accumulate(map(len, encoded))], np.int64)
-        rows = find_names(self._table, np.frombuffer(b"".join(encoded), np.uint8), bounds, whole, limit)
+        rows = find_names(self.table, np.frombuffer(b"".join(encoded), np.uint8), bounds, whole, limit)
         return rows.tolist()  # type: ignore[no-any-return]
 
     def target(self, name: int) -> tuple[int, int]:
@@ -68,7 +68,7 @@ class NameIndex:
 
     def names_of(self, nodes: list[int]) -> dict[int, list[str]]:
         """Their labels and aliases. This scans the index."""
-        bearers, kinds = self._target_array.T
+        bearers, kinds = self.target_array.T
         found: dict[int, list[str]] = {}
         for name in np.flatnonzero(np.isin(bearers, nodes) & (kinds == NameKind.NAME)).tolist():
             found.setdefault(self._targets[name, 0], []).append(self._spellings[name])
@@ -78,7 +78,7 @@ class NameIndex:
         """What `write_index` was given."""
         import polars as pl
 
-        nodes, kinds = self._target_array.T
+        nodes, kinds = self.target_array.T
         return pl.DataFrame(
             {"key": self._keys.series(), "spelling": self._spellings.series(), "node": nodes, "kind": kinds}
         )

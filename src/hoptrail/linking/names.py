@@ -24,7 +24,7 @@ class Names:
         self.graph = graph
         self.indexes = [NameIndex(segment.folder) for segment in graph.segments]
         # The names that the base has for a renamed node are out of date.
-        self._hidden = [graph.retired.union(graph.renamed), graph.retired]
+        self.hidden = [graph.retired.union(graph.renamed), graph.retired]
         self._has_dates = any(relation.kind == NodeKind.DATE for relation in graph.schema.relations)
 
     def matches(
@@ -32,7 +32,7 @@ class Names:
     ) -> dict[tuple[int, int], list[Match]]:
         """For each run of `words`: the index, the name's number in it, and the kind of match."""
         found: dict[tuple[int, int], list[Match]] = {}
-        for index, hidden in zip(self.indexes, self._hidden, strict=False):
+        for index, hidden in zip(self.indexes, self.hidden, strict=False):
             for first, end, name, match in index.find(words, whole, limit):
                 if not hidden or index.target(name)[0] not in hidden:
                     found.setdefault((first, end), []).append((index, name, match))

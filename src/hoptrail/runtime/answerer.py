@@ -14,8 +14,9 @@ from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
 from hoptrail.retrieval.execute import execute
 from hoptrail.retrieval.reading import Ask, Branch, Pick, Reading
+from hoptrail.runtime.calibration import calibrate, doubt
 from hoptrail.runtime.heads import Verdict
-from hoptrail.runtime.namesakes import same_answers
+from hoptrail.runtime.namesakes import run, same_answers
 from hoptrail.runtime.ranking import Ranking, rank
 from hoptrail.runtime.reader import Reader
 from hoptrail.runtime.report import Reporter
@@ -85,10 +86,13 @@ class Answerer:
         """Every answer to the one of the question's readings that is described as `reading`."""
         (case,) = self._weigh([text])
         for _, ranking in sorted(case.rankings, key=lambda each: -each[0]):
-            for candidate in ranking.candidates:
-                if candidate.outcome.reading.describe(self._graph) == reading:
-                    chosen = replace(ranking, candidates=[replace(candidate, weight=1.0)])
-                    return self._reporter.outcome(case.question, chosen, 1.0, 0)
+            for candidate in (
+                *ranking.candidates,
+                *(run(self._graph, each, ranking.starts) for _, each in ranking.spares),
+            ):
+                if candidate and candidate.outcome.reading.describe(self._graph) == reading:
+                    chosen = replace(ranking, candidates=[candidate], spares=[])
+                    return self._reporter.outcome(case.question, chosen, 1.0, 1.0, 0)
         raise HoptrailError("That is not one of this question's readings; ask it again, and pick from those.")
 
     def _weigh(self, texts: Sequence[str]) -> list[_Case]:
@@ -120,11 +124,10 @@ class Answerer:
         if stray and not (stray[0].isdigit() and verdict == Verdict.UNSUPPORTED):
             return report.unknown_name(question, stray, proposals.unclear)
         reading = ranking.candidates[0].outcome.reading if ranking.candidates else Reading(())
+        unfamiliar = self._strays.count_unfamiliar(ranking.hypothesis.wording)
         if not verdict and (reading.among or reading.ask >= Ask.FACTS):
             # With no path to bear the reading out, every word has to be one that the model knows.
-            verdict = (
-                Verdict.NO_RELATION if self._strays.count_unfamiliar(ranking.hypothesis.wording) else verdict
-            )
+            verdict = Verdict.NO_RELATION if unfamiliar else verdict
             if reading.ask == Ask.FACTS and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
                 verdict = Verdict.MISLINKED
         if verdict == Verdict.MISLINKED or (verdict and not mentions):
@@ -140,4 +143,5 @@ class Answerer:
             and not same_answers(other.candidates[0].outcome, best.outcome)
         )
         certainty = ranking.verdicts[Verdict.READABLE] / (1 + rivals)
-        return report.outcome(question, ranking, certainty, top)
+        against = doubt(self._graph.schema, reading, unfamiliar, bool(self.reader.card["examples"]))
+        return report.outcome(question, ranking, certainty, calibrate(certainty * best.weight, against), top)

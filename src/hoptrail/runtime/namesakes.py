@@ -1,16 +1,17 @@
 """Giving a draft its starts. Where a name fits several nodes, the question decides between them."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
+from typing import NamedTuple
 
 from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.linker import PART_OF_A_NAME
 from hoptrail.linking.question import Mention
 from hoptrail.retrieval.execute import Outcome, execute
-from hoptrail.retrieval.reading import NO_NODE, NO_STEP, Branch, Link, leads_to_values
+from hoptrail.retrieval.reading import NO_NODE, NO_STEP, Branch, Link, Reading, leads_to_values
 from hoptrail.runtime.drafting import Draft
 
 _NAMESAKES_RUN = 20
@@ -28,24 +29,34 @@ class Candidate:
     """Where a name fits several nodes equally well and their answers differ: those nodes."""
 
 
-def run(
-    graph: Graph, draft: Draft, mentions: Sequence[Mention], offers: Sequence[Offers]
-) -> Candidate | None:
-    """None where a number that the graph lacks would have to start a path."""
-    reading, owners = draft.reading, draft.owners
-    choices = [
-        _started(graph, branch, mentions[owner], offers[owner], reading.arrival)
-        for branch, owner in zip(reading.branches, owners, strict=True)
-    ]
+class Starts(NamedTuple):
+    """The mentions of a hypothesis, and for each the steps that its nodes offer."""
+
+    mentions: Sequence[Mention]
+    offers: Sequence[Offers]
+
+    def readings(self, graph: Graph, draft: Draft) -> Iterator[Reading]:
+        """None where a number that the graph lacks would have to start a path."""
+        reading = draft.reading
+        choices = [
+            _started(graph, branch, self.mentions[owner], self.offers[owner], reading.arrival)
+            for branch, owner in zip(reading.branches, draft.owners, strict=True)
+        ]
+        for branches in islice(product(*choices), _NAMESAKES_RUN):
+            started = Reading(branches, *reading[1:])
+            yield started if started.has_nodes else started._replace(among=branches[0].steps)
+
+
+def run(graph: Graph, draft: Draft, starts: Starts) -> Candidate | None:
     found: list[tuple[float, Outcome]] = []
-    for branches in islice(product(*choices), _NAMESAKES_RUN):
-        started = reading._replace(branches=branches)
-        if not started.has_nodes:
-            started = started._replace(among=branches[0].steps)
-        cost = sum(
-            mentions[owner].nodes.get(each.start, 0) for each, owner in zip(branches, owners, strict=True)
+    for reading in starts.readings(graph, draft):
+        pairs = zip(reading.branches, draft.owners, strict=True)
+        found.append(
+            (
+                sum(starts.mentions[owner].nodes.get(each.start, 0) for each, owner in pairs),
+                execute(graph, reading),
+            )
         )
-        found.append((cost, execute(graph, started)))
         if found[-1][1].truncated:
             break
     if len(found) < 2:
@@ -56,11 +67,11 @@ def run(
         for same, other in found
         if same == cost and len(other.nodes) and not same_answers(other, outcome)
     ]
-    starts = {branch.start for branch in outcome.reading.branches}
+    ours = {branch.start for branch in outcome.reading.branches}
     theirs = dict.fromkeys(branch.start for other in rivals for branch in other.reading.branches)
-    namesakes = [node for node in theirs if node not in starts]
+    namesakes = [node for node in theirs if node not in ours]
     return Candidate(
-        math.exp(-cost), outcome, draft, [*(starts - set(theirs)), *namesakes] if namesakes else []
+        math.exp(-cost), outcome, draft, [*(ours - set(theirs)), *namesakes] if namesakes else []
     )
 
 

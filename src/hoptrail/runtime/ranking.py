@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Hypothesis
 from hoptrail.retrieval.reading import Ask
-from hoptrail.runtime.drafting import Drafter, crowding
+from hoptrail.runtime.drafting import Draft, Drafter, crowding
 from hoptrail.runtime.heads import Verdict
-from hoptrail.runtime.namesakes import Candidate, run, same_answers
+from hoptrail.runtime.namesakes import Candidate, Starts, run, same_answers
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import likely_shapes
 
@@ -19,6 +19,7 @@ _READINGS_RUN = 6
 _NEGLIGIBLE = 0.01
 _PLAIN_NAME_GAIN = 3.0
 _CHANCE_FIT = 0.1
+_USUAL = 0.3
 # People mostly ask what has an answer, so an empty reading is less likely, but far from ruled out.
 _EMPTY_PRIOR = 0.5
 # However odd a reading is for its entity, a clear wording must outweigh that.
@@ -35,6 +36,9 @@ class Ranking:
     """Best first; the weights sum to 1 at most. There may be none."""
     fit: float
     """How well the wording suits these entities: the candidates' weight before it was scaled."""
+    spares: list[tuple[float, Draft]]
+    """Too unlikely to be run, but for someone to pick if the best is wrong."""
+    starts: Starts
 
 
 def rank(
@@ -48,10 +52,14 @@ def rank(
         drafts = [(share, draft) for share, draft in drafts if draft.reading.uses(named >> 1)]
     drafts.sort(key=lambda each: -each[0] * each[1].promise)
     candidates: list[Candidate] = []
-    best, unweighed = 0.0, 1.0
+    spares = []
+    best, unweighed, starts = 0.0, 1.0, Starts(mentions, drafter.offers)
     for share, draft in drafts[:_READINGS_RUN]:
         chance = share * draft.chance
-        if chance < _NEGLIGIBLE * best or not (candidate := run(graph, draft, mentions, drafter.offers)):
+        if chance < _NEGLIGIBLE * best:
+            spares += [(chance, draft)] * (draft.agreement * draft.prior > _USUAL)
+            continue
+        if not (candidate := run(graph, draft, starts)):
             continue
         unweighed -= chance
         if any(branch.join for branch in draft.reading.branches) and len(candidate.outcome.nodes):
@@ -73,8 +81,10 @@ def rank(
     merged = _merge_equals(candidates)
     for candidate in merged:
         candidate.weight /= fit
-    do_fit = len(mentions) > 1 and bool(merged) and merged[0].draft.agreement * merged[0].draft.prior > 0.3
-    return Ranking(hypothesis, _verdicts(hypothesis, reads, max(1, fit * many), do_fit), merged, fit)
+    do_fit = len(mentions) > 1 and bool(merged) and merged[0].draft.agreement * merged[0].draft.prior > _USUAL
+    return Ranking(
+        hypothesis, _verdicts(hypothesis, reads, max(1, fit * many), do_fit), merged, fit, spares, starts
+    )
 
 
 def _verdicts(

@@ -1,5 +1,6 @@
 """Results in users' terms: ids, names, evidence and reasons."""
 
+from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from hoptrail.graph.graph import Graph
@@ -16,8 +17,9 @@ from hoptrail.runtime.ranking import Ranking
 if TYPE_CHECKING:
     from hoptrail.inference.inferrer import Inferrer
 
-_LEAST_CONFIDENCE = 0.4
+_LEAST_CONFIDENCE = 0.7
 _ALTERNATIVES = 3
+_SPARES = 2
 _SUGGESTIONS = 10
 # A misread question mostly comes out as "no" or 0, or excludes nothing, so those must suit their entities.
 _LEAST_AGREEMENT = 0.1
@@ -48,22 +50,29 @@ class Reporter:
         else:
             result.reason = "A part of the question cannot be put to the graph, and will not be ignored."
             result.cause = "unsupported"
-        result.alternatives = self._alternatives(ranking.candidates, ranking.verdicts[Verdict.READABLE])
+        result.alternatives = self._alternatives(
+            ranking, ranking.candidates, ranking.verdicts[Verdict.READABLE]
+        )
         return result
 
-    def outcome(self, question: Question, ranking: Ranking, certainty: float, top: int) -> Result:
+    def outcome(
+        self, question: Question, ranking: Ranking, certainty: float, confidence: float, top: int
+    ) -> Result:
+        """`certainty` is the model's belief that some candidate is right."""
         best, *others = ranking.candidates
-        outcome, confidence = best.outcome, round(certainty * best.weight, 4)
+        outcome, confidence = best.outcome, round(confidence, 4)
         result = Result(
             question.text, "unknown", entities=self._entities(ranking), truncated=outcome.truncated
         )
         if confidence < _LEAST_CONFIDENCE:
             result.reason, result.cause = "No one reading of the question is likely enough.", "unsure"
-            result.alternatives = self._alternatives(ranking.candidates, certainty)
+            result.alternatives = self._alternatives(ranking, ranking.candidates, certainty)
             return result
         result.reading, result.alternatives = (
             outcome.reading.describe(self._graph),
-            self._alternatives(others, certainty),
+            self._alternatives(
+                ranking, others, certainty * (1 - confidence) / max(1 - certainty * best.weight, 1e-4)
+            ),
         )
         has_value = outcome.value is not None
         is_odd = best.draft.agreement < _LEAST_AGREEMENT
@@ -100,10 +109,19 @@ class Reporter:
             result.reason, result.cause = "The graph states no facts that answer this reading.", "no_fact"
         return result
 
-    def _alternatives(self, candidates: list[Candidate], certainty: float) -> list[Alternative]:
+    def _alternatives(self, ranking: Ranking, candidates: list[Candidate], scale: float) -> list[Alternative]:
+        answered = (each for each in candidates if len(each.outcome.nodes) or each.outcome.value is not None)
+        spares = (
+            (chance, reading)
+            for chance, draft in ranking.spares[:_SPARES]
+            for reading in islice(ranking.starts.readings(self._graph, draft), 1)
+        )
+        found = islice(
+            chain(((each.weight, each.outcome.reading) for each in answered), spares), _ALTERNATIVES
+        )
         return [
-            Alternative(each.outcome.reading.describe(self._graph), round(certainty * each.weight, 4))
-            for each in candidates[:_ALTERNATIVES]
+            Alternative(reading.describe(self._graph), round(min(1, scale * weight), 4))
+            for weight, reading in found
         ]
 
     def _guesses(self, outcome: Outcome, confidence: float) -> list[Finding]:

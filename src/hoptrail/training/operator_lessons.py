@@ -18,7 +18,7 @@ from hoptrail.retrieval.execute import Outcome
 from hoptrail.retrieval.reading import NO_STEP, Ask
 from hoptrail.runtime.drafting import Draft, Drafter
 from hoptrail.runtime.heads import Head, Verdict
-from hoptrail.runtime.namesakes import run
+from hoptrail.runtime.namesakes import Starts, run
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import likely_shapes
 from hoptrail.synthesis.lesson import Lesson, Operators, Role, role
@@ -59,7 +59,7 @@ def operator_lesson(
     drafter = Drafter(graph, types, hypothesis.mentions, reads, _BREADTH)
     drafts = [(share * draft.promise, draft) for share, shape in shapes for draft in drafter.drafts(shape)]
     for _, draft in sorted(drafts, key=lambda each: -each[0])[:_READINGS_RUN]:
-        candidate = run(graph, draft, hypothesis.mentions, drafter.offers)
+        candidate = run(graph, draft, Starts(hypothesis.mentions, drafter.offers))
         if candidate and _matches(candidate.outcome, value, answers):
             return _lesson(hypothesis, draft)
     return None

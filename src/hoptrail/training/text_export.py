@@ -20,7 +20,7 @@ FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
 def export_text_model(name: str, letters: str, folder: Path) -> None:
     log.info("Preparing %s; this happens once, and may need a download.", name)
-    source = fetch_model(name, FILES, " Set HOPTRAIL_TEXT_MODEL=none to choose by the KB alone.")
+    source = fetch_model(name, FILES, advice=" Set HOPTRAIL_TEXT_MODEL=none to choose by the KB alone.")
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "model")
         draft.mkdir()
