@@ -14,7 +14,7 @@ from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
 from hoptrail.retrieval.execute import execute
 from hoptrail.retrieval.reading import Ask, Branch, Pick, Reading
-from hoptrail.runtime.calibration import calibrate, doubt
+from hoptrail.runtime.calibration import calibrate
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.namesakes import run, same_answers
 from hoptrail.runtime.ranking import Ranking, rank
@@ -33,6 +33,7 @@ _MISLINKED_FLOOR = 0.02
 _REFUSAL_FIT = 0.02
 # A hypothesis is read only if it could come this close, in nats, to the best one so far.
 _WORTH_READING = 1.5
+_SURELY_A_NAME = 4.0
 
 
 @dataclass(slots=True)
@@ -130,7 +131,8 @@ class Answerer:
             verdict = Verdict.NO_RELATION if unfamiliar else verdict
             if reading.ask == Ask.FACTS and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
                 verdict = Verdict.MISLINKED
-        if verdict == Verdict.MISLINKED or (verdict and not mentions):
+        skips_a_name = not mentions and proposals.hypotheses[0].gain > _SURELY_A_NAME
+        if verdict == Verdict.MISLINKED or (verdict and not mentions) or skips_a_name:
             return report.no_entity(question, self._strays.least_usual(question), proposals.unclear)
         if verdict or not ranking.candidates:
             return report.refusal(question, ranking, verdict)
@@ -143,5 +145,8 @@ class Answerer:
             and not same_answers(other.candidates[0].outcome, best.outcome)
         )
         certainty = ranking.verdicts[Verdict.READABLE] / (1 + rivals)
-        against = doubt(self._graph.schema, reading, unfamiliar, bool(self.reader.card["examples"]))
-        return report.outcome(question, ranking, certainty, calibrate(certainty * best.weight, against), top)
+        has_had_examples = bool(self.reader.card["examples"])
+        confidence = calibrate(
+            self._graph.schema, ranking, certainty * best.weight, unfamiliar, has_had_examples
+        )
+        return report.outcome(question, ranking, certainty, confidence, top)

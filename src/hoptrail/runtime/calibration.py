@@ -6,26 +6,45 @@ A logistic regression, fitted on dev questions over several graphs; docs/benchma
 import math
 
 from hoptrail.graph.schema import Schema
-from hoptrail.retrieval.reading import Reading
+from hoptrail.runtime.ranking import Ranking
 
-_BIAS = 1.46
-_BELIEF = 0.82
-_UNFAMILIAR_WORD = -0.78
+_BIAS = 1.71
+_BELIEF = 0.8
+_UNFAMILIAR_WORD = -0.66
 _MOST_UNFAMILIAR_WORDS = 2
-_UNCHECKED_STEP = -0.53
+_UNSPELLED = -0.77
+_UNCHECKED_STEP = -0.54
+_SPELLED_SHARE = 0.2
 _SAME_TYPE_SHARE = 0.1
 
 
-def doubt(schema: Schema, reading: Reading, unfamiliar_words: int, has_had_examples: bool) -> float:
-    """What the model cannot see against its own reading, in log odds."""
-    against = _UNFAMILIAR_WORD * min(unfamiliar_words, _MOST_UNFAMILIAR_WORDS)
-    if has_had_examples:
-        return against
-    # Between nodes of one type, as from parent to child, a misread step has answers all the same.
-    steps = (step for branch in reading.branches for step in branch.steps)
-    return against + _UNCHECKED_STEP * sum(schema.share(step ^ 1, step) > _SAME_TYPE_SHARE for step in steps)
-
-
-def calibrate(belief: float, doubt: float) -> float:
+def calibrate(
+    schema: Schema, ranking: Ranking, belief: float, unfamiliar_words: int, has_had_examples: bool
+) -> float:
     belief = min(max(belief, 1e-9), 0.9999)
-    return 1 / (1 + math.exp(-(_BIAS + _BELIEF * math.log(belief / (1 - belief)) + doubt)))
+    odds = (
+        _BIAS
+        + _BELIEF * math.log(belief / (1 - belief))
+        + _doubt(schema, ranking, unfamiliar_words, has_had_examples)
+    )
+    # The model mostly undersells a path, but a toss-up between "at least" and "at most" is just that.
+    best, *others = ranking.candidates
+    rivals = (each for each in others if len(each.outcome.nodes))
+    rival = sum(
+        each.weight for each in rivals if not (each.draft.reading.is_plain and best.draft.reading.is_plain)
+    )
+    return min(1 / (1 + math.exp(-odds)), 1 - rival)
+
+
+def _doubt(schema: Schema, ranking: Ranking, unfamiliar_words: int, has_had_examples: bool) -> float:
+    """What speaks against the best reading that the model does not weigh, in log odds."""
+    branches = ranking.candidates[0].draft.reading.branches
+    steps = [step for branch in branches for step in branch.steps]
+    against = _UNFAMILIAR_WORD * min(unfamiliar_words, _MOST_UNFAMILIAR_WORDS)
+    is_lone_path = len(ranking.hypothesis.mentions) == 1 and bool(steps)
+    if is_lone_path and all(ranking.overlap[step >> 1] <= _SPELLED_SHARE for step in steps):
+        against += _UNSPELLED
+    if not has_had_examples:
+        # Between nodes of one type, as from parent to child, a misread step has answers all the same.
+        against += _UNCHECKED_STEP * sum(schema.share(step ^ 1, step) > _SAME_TYPE_SHARE for step in steps)
+    return against

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Hypothesis
 from hoptrail.retrieval.reading import Ask
@@ -39,6 +40,8 @@ class Ranking:
     spares: list[tuple[float, Draft]]
     """Too unlikely to be run, but for someone to pick if the best is wrong."""
     starts: Starts
+    overlap: Array
+    """For each relation, how much of its name the wording spells out."""
 
 
 def rank(
@@ -83,7 +86,13 @@ def rank(
         candidate.weight /= fit
     do_fit = len(mentions) > 1 and bool(merged) and merged[0].draft.agreement * merged[0].draft.prior > _USUAL
     return Ranking(
-        hypothesis, _verdicts(hypothesis, reads, max(1, fit * many), do_fit), merged, fit, spares, starts
+        hypothesis,
+        _verdicts(hypothesis, reads, max(1, fit * many), do_fit),
+        merged,
+        fit,
+        spares,
+        starts,
+        reads[0].overlap,
     )
 
 

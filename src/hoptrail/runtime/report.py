@@ -17,7 +17,7 @@ from hoptrail.runtime.ranking import Ranking
 if TYPE_CHECKING:
     from hoptrail.inference.inferrer import Inferrer
 
-_LEAST_CONFIDENCE = 0.7
+_LEAST_CONFIDENCE = 0.75
 _ALTERNATIVES = 3
 _SPARES = 2
 _SUGGESTIONS = 10
