@@ -19,6 +19,8 @@ from hoptrail.formats.facts import read_facts
 from hoptrail.formats.questions import Example
 from hoptrail.snapshot import load
 
+_SAMPLE = 12_000
+
 
 def untrained(name: str) -> hoptrail.KnowledgeBase:
     path = data.OUT / f"{name}.kb"
@@ -39,6 +41,10 @@ def trained(name: str, examples: Callable[[], list[Example]], tag: str = "traine
 
 
 Case = tuple[hoptrail.KnowledgeBase, list[Example]]
+
+
+def metaqa_sample() -> list[Example]:
+    return data.unbracketed(data.sample(data.metaqa("test"), _SAMPLE))
 
 
 def metaqa_trained(vary: Callable[[list[Example]], list[Example]]) -> Case:
@@ -77,7 +83,7 @@ def metaqa_corrected() -> Case:
                 break
         kb.train()
         kb.path.rename(path)
-    return hoptrail.open(path), data.unbracketed(data.metaqa("test"))
+    return hoptrail.open(path), metaqa_sample()
 
 
 def with_few_examples(name: str) -> Case:
@@ -95,18 +101,20 @@ def without_examples(name: str, split: str = "test") -> Case:
 
 
 CASES: dict[str, Callable[[], Case]] = {
-    "metaqa:none": lambda: (untrained("metaqa"), data.unbracketed(data.metaqa("test"))),
+    "metaqa:none": lambda: (untrained("metaqa"), metaqa_sample()),
     "metaqa:brackets": lambda: metaqa_trained(list),
     "metaqa:lower": lambda: metaqa_trained(lambda examples: data.unbracketed(examples, lower=True)),
-    "metaqa:typos": lambda: metaqa_trained(lambda examples: data.unbracketed(data.mistyped(examples))),
+    "metaqa:typos": lambda: metaqa_trained(
+        lambda examples: data.unbracketed(data.mistyped(data.sample(examples, _SAMPLE)))
+    ),
     "metaqa:wordings": metaqa_new_wordings,
     "metaqa:300": lambda: (
         trained("metaqa", lambda: data.unbracketed(data.sample(data.metaqa("dev"), 300)), "300"),
-        data.unbracketed(data.metaqa("test")),
+        metaqa_sample(),
     ),
     "metaqa:100": lambda: (
         trained("metaqa", lambda: data.unbracketed(data.sample(data.metaqa("dev"), 100)), "100"),
-        data.unbracketed(data.metaqa("test")),
+        metaqa_sample(),
     ),
     "metaqa:corrected": metaqa_corrected,
     **{f"{name}:100": lambda name=name: with_few_examples(name) for name in ("wc2014", "pathquestion")},
@@ -156,7 +164,7 @@ def measure(case: str) -> dict:
 
 def report(case: str, scores: dict) -> str:
     shares = " ".join(
-        f"{name} {100 * scores[name]:.1f}"
+        f"{name} {100 * scores[name]:.2f}"
         for name in ("hits_at_1", "f1", "unknown", "linking", "refused", "calibration_error")
         if scores[name] is not None
     )

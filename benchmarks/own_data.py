@@ -70,7 +70,7 @@ def absent(scratch: Path, options: argparse.Namespace) -> None:
     facts, path = triples("metaqa"), scratch / "absent.kb"
     films = sorted({head for head, _, _ in facts})
     later = set(random.Random(0).sample(films, len(films) // 5))
-    baseline, test = accuracy.metaqa_trained(data.unbracketed)
+    baseline, test = accuracy.metaqa_trained(list)[0], accuracy.metaqa_sample()
     if options.smoke:
         shutil.copytree(baseline.path, path)
     kb = hoptrail.build([fact for fact in facts if fact[0] not in later], path, train=not options.smoke)
