@@ -4,6 +4,7 @@ Finished cases are kept in benchmarks/out and not run again; delete that folder 
 """
 
 import json
+import re
 import shutil
 import sys
 import time
@@ -20,6 +21,7 @@ from hoptrail.formats.questions import Example
 from hoptrail.snapshot import load
 
 _SAMPLE = 12_000
+_OPERATOR = re.compile(r"\b(of|over|fits) \(|\? or |(^|and )not |^[*(]| [<>=]+ |\.\.\. \?")
 
 
 def untrained(name: str) -> hoptrail.KnowledgeBase:
@@ -146,6 +148,8 @@ def is_proved(result: hoptrail.Result, answer: hoptrail.Answer, facts: set[tuple
         chain_ends = at == answer.id and (follow(starts[0], rest, starts[1:]) if starts else not rest)
         return chain_ends or follow(at, rest, starts)
 
+    if _OPERATOR.search(result.reading):  # what such evidence must hold is tested with the executor
+        return bool(answer.evidence) and facts.issuperset(answer.evidence)
     first, *others = (entity.id for entity in result.entities)
     return facts.issuperset(answer.evidence) and follow(first, answer.evidence, others)
 

@@ -28,6 +28,7 @@ _KIND_COST: dict[int, float] = {
     NameKind.SURNAME: 3.0,
 }
 _OTHER_CASE_COST = 0.2
+_ADDED_CAPITALS_COST = 1.3
 _OTHER_PUNCTUATION_COST = 0.5
 _OTHER_WORD_BREAKS_COST = 4.0
 _CAPITAL_GAIN = 3.0
@@ -158,6 +159,8 @@ class Linker:
                 cost += _OTHER_WORD_BREAKS_COST * (len(spelled) != len(words))
             elif match == EXACT and spelling != typed:
                 cost += _spelling_cost(spelling, question.text, words)
+                # Capitals are often left out, but seldom added: "Tom Hardy" is not the tag "tom hardy".
+                cost += _ADDED_CAPITALS_COST * (spelling.islower() and any(question.capitals[first:end]))
             nodes[node] = min(cost, nodes.get(node, cost))
         if not nodes:
             return None

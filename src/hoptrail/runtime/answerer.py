@@ -126,11 +126,12 @@ class Answerer:
             return report.unknown_name(question, stray, proposals.unclear)
         reading = ranking.candidates[0].outcome.reading if ranking.candidates else Reading(())
         unfamiliar = self._strays.count_unfamiliar(ranking.hypothesis.wording)
-        if not verdict and (reading.among or reading.ask >= Ask.FACTS):
-            # With no path to bear the reading out, every word has to be one that the model knows.
-            verdict = Verdict.NO_RELATION if unfamiliar else verdict
-            if reading.ask == Ask.FACTS and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
-                verdict = Verdict.MISLINKED
+        # With no path to bear a reading out, its words have to be ones that the model knows.
+        is_listing = reading.ask == Ask.FACTS
+        if not verdict and ((reading.among and unfamiliar) or (is_listing and unfamiliar > 1)):
+            verdict = Verdict.NO_RELATION
+        if not verdict and is_listing and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
+            verdict = Verdict.MISLINKED
         skips_a_name = not mentions and proposals.hypotheses[0].gain > _SURELY_A_NAME
         if verdict == Verdict.MISLINKED or (verdict and not mentions) or skips_a_name:
             return report.no_entity(question, self._strays.least_usual(question), proposals.unclear)

@@ -6,6 +6,7 @@ A logistic regression, fitted on dev questions over several graphs; docs/benchma
 import math
 
 from hoptrail.graph.schema import Schema
+from hoptrail.retrieval.reading import Reading
 from hoptrail.runtime.ranking import Ranking
 
 _BIAS = 1.71
@@ -29,11 +30,17 @@ def calibrate(
     )
     # The model mostly undersells a path, but a toss-up between "at least" and "at most" is just that.
     best, *others = ranking.candidates
-    rivals = (each for each in others if len(each.outcome.nodes))
+    own = _operators(best.draft.reading) if others else None
     rival = sum(
-        each.weight for each in rivals if not (each.draft.reading.is_plain and best.draft.reading.is_plain)
+        each.weight for each in others if len(each.outcome.nodes) and _operators(each.draft.reading) != own
     )
     return min(1 / (1 + math.exp(-odds)), 1 - rival)
+
+
+def _operators(reading: Reading) -> object:
+    """All of a reading but its paths."""
+    branches = [(each.link, each.join, each.compares and each.steps) for each in reading.branches]
+    return branches, reading[1:]
 
 
 def _doubt(schema: Schema, ranking: Ranking, unfamiliar_words: int, has_had_examples: bool) -> float:
