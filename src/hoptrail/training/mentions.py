@@ -6,6 +6,7 @@ example then takes the hypothesis whose entities best reach its answers, and the
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import groupby
 from typing import NamedTuple
@@ -58,7 +59,7 @@ def link_examples(names: Names, examples: Sequence[Example]) -> tuple[Phrasing, 
             if (best := _best(linker.propose(question, HYPOTHESES).hypotheses, answers, distances))
         ]
         phrasing = Phrasing.fit((each.hypothesis.wording for each in linked), {})
-    return phrasing, linked
+    return replace(phrasing, familiar=list(filter(phrasing.has_met, phrasing.backoff))), linked
 
 
 def _first_wordings(
