@@ -36,7 +36,7 @@ def train(
     options = {"model": model, "encoder": encoder, "seed": seed, "settings": parse_settings(settings)}
     opened.train(files or (), dev=dev or (), forget=forget, **options)  # type: ignore[arg-type]
     summaries.built(kb, opened.info())
-    if dev:
+    if dev and model != "embeddings":
         _show(opened.evaluate(dev, model=model))
 
 

@@ -79,7 +79,14 @@ def _value(shown: Result) -> str:
 
 
 def evaluation(scores: "Evaluation") -> None:
-    measures = {"Hits@1": "hits_at_1", "MRR": "mrr", "F1": "f1", "linking": "linking", "unknown": "unknown"}
+    measures = {
+        "Hits@1": "hits_at_1",
+        "MRR": "mrr",
+        "paper's MRR": "paper_mrr",
+        "F1": "f1",
+        "linking": "linking",
+        "unknown": "unknown",
+    }
     measures["calibration error"] = "calibration_error"
     if scores.refused is not None:
         measures["rightly refused"] = "refused"
