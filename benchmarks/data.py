@@ -29,7 +29,10 @@ def graph_files(name: str) -> tuple[list[Path], list[Path]]:
 
 def questions(name: str, split: str) -> list[Example]:
     folder = HERE / "everyday" / name if name in EVERYDAY else DATA / name
-    return read_examples(next(folder.glob(f"{split}.jsonl*")))
+    # The everyday sets list no answers for counts and the like, which operators.py measures.
+    return [
+        each for each in read_examples(next(folder.glob(f"{split}.jsonl*"))) if each.type != "beyond-paths"
+    ]
 
 
 def metaqa(split: str) -> list[Example]:

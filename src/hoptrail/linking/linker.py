@@ -32,6 +32,10 @@ _ADDED_CAPITALS_COST = 1.3
 _OTHER_PUNCTUATION_COST = 0.5
 _OTHER_WORD_BREAKS_COST = 4.0
 _CAPITAL_GAIN = 3.0
+_CLASS_GAIN = 6.0
+_ENOUGH_FOR_A_CLASS = 1.0
+_LEAST_CLASS_MEMBERS = 20
+_MOST_CLASSES = 150
 _LEAST_GAIN = -9.0
 _LEAST_GAIN_BESIDE_A_NAME = -4.0
 _LEAST_NUMBER_GAIN = -2.0
@@ -103,6 +107,8 @@ class Linker:
         mentions: list[Mention] = []
         least = _LEAST_GAIN
         for gain, first, end, matches in sorted(runs, reverse=True):
+            if least - _CLASS_GAIN < gain < _ENOUGH_FOR_A_CLASS and self._names_a_class(matches):
+                gain = min(gain + _CLASS_GAIN, _ENOUGH_FOR_A_CLASS)
             if gain > least and (mention := self._mention(question, first, end, matches, gain, proposals)):
                 mentions.append(mention)
                 least = max(least, min(mention.gain - _MARGIN, _LEAST_GAIN_BESIDE_A_NAME))
@@ -182,6 +188,16 @@ class Linker:
             proposals.unclear.append(mention)
             return None
         return mention
+
+    def _names_a_class(self, matches: list[Match]) -> bool:
+        """Whether it is one of a few nodes that many point to. A genre or a subject is often a plain word."""
+        adjacency, counts = self._graph.adjacency, self._graph.schema.step_counts
+        nodes = (index.target(name)[0] for index, name, match in matches[:3] if match != TYPO)
+        hubs = (node for node in nodes if kernels.degree(adjacency, node) >= _LEAST_CLASS_MEMBERS)
+        return any(
+            counts[kernels.offered_steps(adjacency, node)].min(initial=_MOST_CLASSES) < _MOST_CLASSES
+            for node in hubs
+        )
 
     def _may_name(self, node: int, kind: int, match: int, typed: str) -> bool:
         if kind == NameKind.SURNAME:
