@@ -6,7 +6,7 @@ import string
 from pathlib import Path
 
 import pytest
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 
 import hoptrail
 from hoptrail.folder import read_manifest
@@ -14,7 +14,12 @@ from hoptrail.graph.graph import Graph
 from hoptrail.linking.names import Names
 
 settings.register_profile(
-    "seeded", derandomize=True, deadline=None, max_examples=40, suppress_health_check=list(HealthCheck)
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    max_examples=40,
+    phases=[Phase.explicit, Phase.generate],
+    suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
 

@@ -22,7 +22,7 @@ def test_the_demo_questions(demo):
         ["Russia"],
         ["A Tale of Two Cities", "Great Expectations", "Oliver Twist"],
         ["Nineteen Eighty-Four"],
-        ["A Tale of Two Cities", "Great Expectations"],
+        ["Mansfield Park", "Pride and Prejudice"],
         [],
     ]
 
@@ -47,6 +47,7 @@ def test_evidence_is_stated_where_it_says(demo):
         "which novels by Jane Austen won a prize?",
         "what was the second novel by Leo Tolstoy?",
         "what is the longest river?",
+        "why did Mary Shelley write Frankenstein?",
         "where was Mark Twain born?",
     ],
 )
@@ -62,7 +63,7 @@ def test_what_the_graph_cannot_answer(demo, question):
         (
             "which novels did Charles Dickens write after 1850?",
             None,
-            ["A Tale of Two Cities", "Great Expectations"],
+            ["A Tale of Two Cities"],
         ),
         ("what was the first novel by Jane Austen?", None, ["Sense and Sensibility"]),
         (

@@ -35,5 +35,7 @@ def test_numbers_and_dates_as_people_type_them(text, expected):
     ],
 )
 def test_near_names(index, typed, expected):
-    graph = index([("Christopher Nolan", "r", "Christian Bale"), ("数据结构概论", "r", "1990")]).graph
+    graph = index(
+        [("Christopher Nolan", "r", "Christian Bale"), ("数据结构概论", "r", "1990"), ("!!!", "r", "x")]
+    ).graph
     assert [graph.identify(node)[0] for node in NearNames(graph).find(typed)] == expected

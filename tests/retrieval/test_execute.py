@@ -41,7 +41,9 @@ def test_answers_and_evidence(index, facts, data):
     graph = index(facts).graph
     name = [graph.identify(node)[0] for node in range(graph.node_count)]
     steps = st.lists(st.integers(0, 2 * len(graph.schema.relations) - 1), min_size=1, max_size=3).map(tuple)
-    branch = st.builds(Branch, st.integers(0, graph.node_count - 1), steps, st.booleans())
+    branch = st.tuples(st.integers(0, graph.node_count - 1), steps, st.booleans()).map(
+        lambda fields: Branch(*fields)
+    )
     for branches in data.draw(st.lists(st.lists(branch, min_size=1, max_size=2), min_size=8, max_size=8)):
         outcome = execute(graph, Reading(tuple(branches)))
         expected = set.intersection(

@@ -100,7 +100,7 @@ def test_unknown_helps_and_a_correction_is_saved(visit, served):
     expect(page.locator("#evidence")).to_be_hidden()
     page.get_by_role("button", name="Merlin (T2)").first.click()
     expect(page.locator(".answers summary")).to_have_text(["Oslo"])
-    question = "who is the manager of Dev Patel?"
+    question = "who does Dev Patel report to?"
     answered = (each for each in kb.ask(question).alternatives if can_teach(kb, question, each.reading))
     reading, before = next(answered).reading, read_manifest(kb.path).examples
     ask(page, question)

@@ -20,7 +20,7 @@ QUESTIONS = (
     "which country was the author of Anna Karenina born in?",
     "what did Charles Dikens write?",
     "which books by Orwell were published in 1949?",
-    "how many novels did Dickens write after 1850?",
+    "how many novels did Jane Austen write after 1812?",
     "what is the price of Jane Eyre?",
 )
 
@@ -32,5 +32,5 @@ def open_demo() -> KnowledgeBase:
     try:
         return KnowledgeBase(path)
     except HoptrailError:
-        log.info("Building the demo graph; this takes about a minute, once.")
+        log.info("Building the demo graph; this takes a minute or two, once.")
         return build(FACTS, path)

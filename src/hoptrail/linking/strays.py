@@ -40,7 +40,7 @@ class StrayFinder:
                 for place in (each.first - 1, each.end)
                 if 0 <= place < len(question.words)
                 and place not in covered
-                and (each.is_surname or question.capitals[place])
+                and ((each.is_surname and not each.is_marked) or question.capitals[place])
                 and question.words[place] not in self._familiar
                 and question.words[place] not in self._relation_words
             }

@@ -46,6 +46,8 @@ class NearNames:
     def find(self, text: str) -> list[int]:
         """Entities, the most alike first."""
         typed = "".join(split_words(text))
+        if not typed:
+            return []
         likeness: dict[int, float] = {}
         for keys, targets in self._indexes:
             with interpreting(is_interpreting() and len(keys) < _NAMES_WORTH_COMPILING):

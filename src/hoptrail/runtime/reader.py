@@ -92,6 +92,8 @@ class Reader:
             for row, *fields in zip(rows.tolist(), steps, heads, are_plain, verdicts, strict=True):
                 new_step = swaps[batch[row]][1]
                 self._new.restore(fields[0], new_step)
+                if new_step is not None:
+                    overlap[row, new_step >> 1] = 1
                 read[batch[row]].append(Interpretation(*fields, overlap[row], new_step))  # type: ignore[call-arg]
         return read
 
