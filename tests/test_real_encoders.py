@@ -1,4 +1,4 @@
-"""Default settings and the real encoders, which are downloaded on first use."""
+"""The real encoders, which are downloaded on first use."""
 
 import shutil
 
@@ -98,7 +98,7 @@ def test_a_chinese_graph_gets_a_multilingual_encoder(tmp_path):
     rows = [f"{poem},作者,{poet}" for poem, poet in poems.items()]
     rows += [f"{poet},朝代,{dynasty}" for poet, dynasty in dynasties.items()]
     (tmp_path / "诗.csv").write_text("\n".join(rows), "utf-8")
-    kb = hoptrail.build(tmp_path / "诗.csv", tmp_path / "kb")
+    kb = hoptrail.build(tmp_path / "诗.csv", tmp_path / "kb", settings={"practice": 12_000})
     assert "multilingual" in kb.info()["models"]["paths"]["encoder"]
     questions = ["《静夜思》的作者是谁？", "水调歌头的作者是哪个朝代的？", "李白写了什么"]
     assert list(map(labels, kb.ask_many(questions))) == [["李白"], ["宋朝"], ["将进酒", "静夜思"]]

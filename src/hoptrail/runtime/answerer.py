@@ -125,7 +125,9 @@ class Answerer:
         if stray and not (stray[0].isdigit() and verdict == Verdict.UNSUPPORTED):
             return report.unknown_name(question, stray, proposals.unclear)
         reading = ranking.candidates[0].outcome.reading if ranking.candidates else Reading(())
-        unfamiliar = self._strays.count_unfamiliar(ranking.hypothesis.wording)
+        unfamiliar = max(
+            0, self._strays.count_unfamiliar(ranking.hypothesis.wording) - ranking.names_new_relation
+        )
         # With no path to bear a reading out, its words have to be ones that the model knows.
         is_listing = reading.ask == Ask.FACTS
         if not verdict and ((reading.among and unfamiliar) or (is_listing and unfamiliar > 1)):

@@ -42,6 +42,7 @@ class Ranking:
     starts: Starts
     overlap: Array
     """For each relation, how much of its name the wording spells out."""
+    names_new_relation: bool
 
 
 def rank(
@@ -93,6 +94,7 @@ def rank(
         spares,
         starts,
         reads[0].overlap,
+        named is not None,
     )
 
 
