@@ -1,3 +1,4 @@
+import csv
 import io
 import json
 import shutil
@@ -105,3 +106,18 @@ def test_processes_and_the_interpreter_give_the_same_results(run, staff, tmp_pat
     (tmp_path / "q.txt").write_text("\n".join(questions * 100))
     one_by_one = "".join(run("ask", staff.path, question, "--json")[1] for question in questions)
     assert run("ask", staff.path, "--file", tmp_path / "q.txt", "--json")[1] == one_by_one * 100
+
+
+def test_a_value_is_shown_and_goes_into_a_table(run, staff, tmp_path):
+    assert run("ask", staff.path, "does Ada Byron work in Heron?")[1].startswith(
+        "No. The graph does not state it."
+    )
+    (tmp_path / "q.txt").write_text("how many people work in Heron?\n=1+1\n")
+    rows = list(
+        csv.DictReader(io.StringIO(run("ask", staff.path, "--file", tmp_path / "q.txt", "--csv")[1][1:]))
+    )
+    assert [(row["question"][:3], row["answer"], row["value"]) for row in rows] == [
+        ("how", "Bram Stone", "2"),
+        ("how", "Finn Ochoa", "2"),
+        ("'=1", "", ""),
+    ]

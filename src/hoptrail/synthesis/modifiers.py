@@ -87,7 +87,7 @@ class Modifiers:
     def foreign_words(self, sketch: Sketch) -> dict[str, str]:
         writer, grammar = sketch.writer, sketch.writer.language.grammar
         own = [self._scale(writer, step) for step in self._values_of(sketch.last)]
-        taken = {word for scale in own if scale for word in f"{scale.most}|{scale.least}".split("|")}
+        taken = sorted({word for scale in own if scale for word in f"{scale.most}|{scale.least}".split("|")})
         degrees = [
             word for scale in grammar.scales.values() for word in f"{scale.most}|{scale.least}".split("|")
         ]
