@@ -232,11 +232,17 @@ class Drafter:
         reading = draft.reading
         if reading.pick == Pick.COMMONEST and len(reading.branches[0].steps) < 2:
             return
+        pairs = list(zip(reading.branches, draft.owners, strict=True))
+        is_about_a_number = any(branch.link == Link.SUBJECT and branch.bound for branch in reading.branches)
+        if is_about_a_number and all(
+            each.link > Link.CHAIN or self._is_value(owner) for each, owner in pairs
+        ):
+            return  # no entity's path leads to it, so this is arithmetic
         steps = [step for branch in reading.branches for step in branch.steps]
         if reading.ask == Ask.COUNT and not reading.among and all(map(self._is_unspelled_and_single, steps)):
             draft = draft._replace(agreement=draft.agreement * _LEAST_AGREEMENT**0.5)
         if (end := reading.arrival) != NO_STEP:
-            for branch, owner in zip(reading.branches, draft.owners, strict=True):
+            for branch, owner in pairs:
                 if not branch.steps:
                     offered = self._offered(owner).tolist()
                     fit = max((self._agreement(step ^ 1, end) for step in offered), default=_LEAST_AGREEMENT)
