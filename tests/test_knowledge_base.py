@@ -220,3 +220,8 @@ def test_a_namesake_never_stands_in_for_the_entity_named(copy, staff_file, tmp_p
         "unknown_name",
         ["Anna Karlsson", "Anne Karlsson"],
     )
+
+
+@pytest.mark.parametrize("question", ["=1+1", "is 5 more than 3?"])
+def test_arithmetic_is_not_answered(staff, question):
+    assert staff.ask(question).status == "unknown"

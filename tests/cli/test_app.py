@@ -112,12 +112,12 @@ def test_a_value_is_shown_and_goes_into_a_table(run, staff, tmp_path):
     assert run("ask", staff.path, "does Ada Byron work in Heron?")[1].startswith(
         "No. The graph does not state it."
     )
-    (tmp_path / "q.txt").write_text("how many people work in Heron?\n=1+1\n")
+    (tmp_path / "q.txt").write_text("how many people work in Heron?\n=HYPERLINK(A1)\n")
     rows = list(
         csv.DictReader(io.StringIO(run("ask", staff.path, "--file", tmp_path / "q.txt", "--csv")[1][1:]))
     )
     assert [(row["question"][:3], row["answer"], row["value"]) for row in rows] == [
         ("how", "Bram Stone", "2"),
         ("how", "Finn Ochoa", "2"),
-        ("'=1", "", ""),
+        ("'=H", "", ""),
     ]

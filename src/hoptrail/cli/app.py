@@ -1,5 +1,6 @@
 """The `hoptrail` command."""
 
+import gc
 import io
 import logging
 import sys
@@ -50,6 +51,7 @@ app.command()(serving.mcp)
 
 
 def main() -> None:
+    gc.freeze()  # the modules are here to stay, so the collector need not look at them again
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             errors="backslashreplace"

@@ -1,5 +1,6 @@
 """Answering a file of questions. Large files go to one process a core, since threads share an interpreter."""
 
+import gc
 import multiprocessing
 import signal
 from collections.abc import Callable, Iterator
@@ -14,7 +15,12 @@ from hoptrail.results import Result
 
 QUESTIONS_FOR_A_PROCESS = 2000
 
-_open_once = cache(KnowledgeBase)
+
+@cache
+def _open_once(path: Path) -> KnowledgeBase:
+    kb = KnowledgeBase(path)
+    gc.freeze()
+    return kb
 
 
 def answer_all(

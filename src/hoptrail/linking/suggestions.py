@@ -1,7 +1,5 @@
 """Names that look like a name which the graph lacks."""
 
-from difflib import SequenceMatcher
-
 import numpy as np
 
 from hoptrail.arrays import Array, Strings, map_array
@@ -45,6 +43,8 @@ class NearNames:
 
     def find(self, text: str) -> list[int]:
         """Entities, the most alike first."""
+        from difflib import SequenceMatcher
+
         typed = "".join(split_words(text))
         if not typed:
             return []

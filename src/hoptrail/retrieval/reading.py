@@ -142,6 +142,8 @@ class Reading(NamedTuple):
         return groups
 
     def describe(self, graph: Graph) -> str:
+        if self.is_plain:
+            return " and ".join([branch.describe(graph) for branch in self.branches])
         terms = [f"* {_arrow(graph, self.among[0])} ?"] if self.among else []
         groups = self.groups()
         for group in groups:

@@ -130,7 +130,10 @@ class Answerer:
         )
         # With no path to bear a reading out, its words have to be ones that the model knows.
         is_listing = reading.ask == Ask.FACTS
-        if not verdict and ((reading.among and unfamiliar) or (is_listing and unfamiliar > 1)):
+        is_unworded = not any(word.isalpha() for word in ranking.hypothesis.wording)
+        if not verdict and (
+            (reading.among and (unfamiliar or is_unworded)) or (is_listing and unfamiliar > 1)
+        ):
             verdict = Verdict.NO_RELATION
         if not verdict and is_listing and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
             verdict = Verdict.MISLINKED

@@ -35,6 +35,7 @@ _DISTINCT_RELATIONS = 30
 _SPELLING_TRUST = 0.27
 _LEAST_AGREEMENT = 1e-4
 _ODD_COMPARISON = 0.05
+_CLEARLY = 0.99  # beside such a path, the rest can only be spares
 _CLASS_EXCEPTED = 0.5
 
 
@@ -147,8 +148,9 @@ class Drafter:
             chances /= chances.sum(axis=1, keepdims=True)
         lengths, may_return = read.heads[Head.LENGTH, :MAX_STEPS], read.heads.item(Head.RETURN, 1) > 0.5
         found = best_sequences(self._schema.overlap, self._schema.step_counts, offered, chances, lengths)
+        found.sort(reverse=True)
         options = []
-        for _, chance, prior, *padded in sorted(found, reverse=True)[: self._breadth]:
+        for _, chance, prior, *padded in found[: self._breadth // (2 if found[0][0] > _CLEARLY else 1)]:
             branch = Branch(
                 NO_NODE, tuple(step for step in padded if step >= 0), may_return, part.link, part.join
             )

@@ -25,18 +25,24 @@ class _Job(Generic[Item, Options, Output]):
 
 
 class Batcher(Generic[Item, Options, Output]):
-    """One thread that takes together whatever arrived while it was busy. A lone request never waits.
+    """Threads that each take together whatever arrived while all were busy. A lone request never waits.
 
     `room` items may wait, for `patience` seconds. A batch stops growing at `size` items.
     """
 
     def __init__(
-        self, work: Callable[[list[Item], Options], list[Output]], *, size: int, room: int, patience: float
+        self,
+        work: Callable[[list[Item], Options], list[Output]],
+        *,
+        size: int,
+        room: int,
+        patience: float,
+        threads: int = 1,
     ) -> None:
         self._work, self._size, self._room, self._patience = work, size, room, patience
-        self._thread = ThreadPoolExecutor(1, "hoptrail")
+        self._threads, self._pool = threads, ThreadPoolExecutor(threads, "hoptrail")
         self._jobs: deque[_Job[Item, Options, Output]] = deque()
-        self._draining: asyncio.Task[None] | None = None
+        self._draining: list[asyncio.Task[None]] = []
         self.waiting = 0
 
     async def run(self, items: Sequence[Item], options: Options) -> list[Output]:
@@ -48,8 +54,9 @@ class Batcher(Generic[Item, Options, Output]):
         job: _Job[Item, Options, Output] = _Job(items, options, loop.create_future(), expiry)
         self._jobs.append(job)
         self.waiting += len(items)
-        if self._draining is None or self._draining.done():
-            self._draining = loop.create_task(self._drain())
+        self._draining = [task for task in self._draining if not task.done()]
+        if len(self._draining) < self._threads:
+            self._draining.append(loop.create_task(self._drain()))
         return await job.outputs
 
     def _leave(self, job: _Job[Item, Options, Output]) -> None:
@@ -77,7 +84,7 @@ class Batcher(Generic[Item, Options, Output]):
         items = [item for job in batch for item in job.items]
         try:
             loop = asyncio.get_running_loop()
-            outputs = iter(await loop.run_in_executor(self._thread, self._work, items, batch[0].options))
+            outputs = iter(await loop.run_in_executor(self._pool, self._work, items, batch[0].options))
         except Exception as error:
             if len(batch) > 1:  # one request's fault must not fail those beside it
                 for job in batch:

@@ -25,7 +25,8 @@ _Options = tuple[int, str, bool]
 class Service:
     def __init__(self, explorer: Explorer) -> None:
         self.explorer, self.kb, self.metrics = explorer, explorer.kb, Metrics()
-        self._asking = Batcher(self._answer, size=_BATCH, room=4 * MAX_QUESTIONS, patience=2)
+        # One thread runs the encoder while the other holds the interpreter.
+        self._asking = Batcher(self._answer, size=_BATCH, room=4 * MAX_QUESTIONS, patience=2, threads=2)
         # Other models load on first use, which plain questions must not wait for.
         self._asking_otherwise = Batcher(self._answer, size=_BATCH, room=MAX_QUESTIONS, patience=30)
         self.choosing = Lane(room=16, patience=30)
