@@ -5,7 +5,7 @@ from pathlib import Path
 
 from hoptrail.linking.linker import Linker
 from hoptrail.linking.names import Names
-from hoptrail.linking.question import MAX_CHARACTERS, Hypothesis, Question
+from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.linking.strays import StrayFinder
 from hoptrail.models.prediction import Chain, Prediction
 from hoptrail.models.question_encoder import HYPOTHESES, UNKNOWN, Query, first_hypothesis
@@ -39,7 +39,7 @@ class EntityAnswerer:
         """The question as the model takes it, or the `unknown` that it gets instead."""
         question = Question(text)
         if question.is_too_long:
-            return Result(text, "unknown", f"The question is over {MAX_CHARACTERS} characters long.", "limit")
+            return self._reporter.too_long(question)
         proposals = self._linker.propose(question, HYPOTHESES)
         hypothesis = first_hypothesis(proposals)
         stray = next(iter(proposals.unmatched), None) or self._strays.find(

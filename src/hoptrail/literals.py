@@ -7,6 +7,7 @@ from typing import NamedTuple
 from hoptrail.graph.segment import NodeKind
 
 EPOCH = date(1970, 1, 1)
+YES_OR_NO = {"true": True, "yes": True, "是": True, "false": False, "no": False, "否": False}
 
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {name[:end]: n for n, name in enumerate(_MONTH_NAMES.split(), 1) for end in (3, None)} | {"sept": 9}

@@ -11,6 +11,7 @@ from typing import Any
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.files import is_binary_table, read_sheets
 from hoptrail.formats.text import is_json_lines, json_records, json_text, numbered_lines, read_text, suffix_of
+from hoptrail.literals import YES_OR_NO
 
 _HEADINGS = {
     "question": "question",
@@ -24,7 +25,6 @@ _HEADINGS = {
     "value": "value",
 }
 _LISTS = ("answers", "entities")
-_YES_OR_NO = {"true": True, "yes": True, "是": True, "false": False, "no": False, "否": False}
 _LINES_ABOVE_HEADER = 5
 
 
@@ -80,8 +80,8 @@ def _example(record: object, place: str, need_answers: bool) -> Example:
 
 def _value(given: object, place: str) -> float | bool | None:
     text = str(given).strip().lower()
-    if not text or text in _YES_OR_NO:
-        return _YES_OR_NO.get(text)
+    if not text or text in YES_OR_NO:
+        return YES_OR_NO.get(text)
     try:
         return float(text)
     except ValueError:

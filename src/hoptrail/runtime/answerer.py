@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from hoptrail.errors import HoptrailError
 from hoptrail.linking.linker import Linker, Proposals
 from hoptrail.linking.names import Names
-from hoptrail.linking.question import MAX_CHARACTERS, Hypothesis, Question
+from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
 from hoptrail.retrieval.execute import execute
@@ -110,9 +110,7 @@ class Answerer:
     def _decide(self, case: _Case, top: int) -> Result:
         question, proposals, report = case.question, case.proposals, self._reporter
         if question.is_too_long:
-            return Result(
-                question.text, "unknown", f"The question is over {MAX_CHARACTERS} characters long.", "limit"
-            )
+            return report.too_long(question)
         if not case.rankings:
             return report.unknown_name(question, proposals.unmatched[0], proposals.unclear)
         score, ranking = max(case.rankings, key=lambda each: each[0])

@@ -61,7 +61,8 @@ def rank(
     for share, draft in drafts[:_READINGS_RUN]:
         chance = share * draft.chance
         if chance < _NEGLIGIBLE * best:
-            spares += [(chance, draft)] * (draft.agreement * draft.prior > _USUAL)
+            if draft.agreement * draft.prior > _USUAL:
+                spares.append((chance, draft))
             continue
         if not (candidate := run(graph, draft, starts)):
             continue

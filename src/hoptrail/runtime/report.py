@@ -4,7 +4,7 @@ from itertools import chain, islice
 from typing import TYPE_CHECKING
 
 from hoptrail.graph.graph import Graph
-from hoptrail.linking.question import Mention, Question
+from hoptrail.linking.question import MAX_CHARACTERS, Mention, Question
 from hoptrail.linking.suggestions import NearNames
 from hoptrail.results import Alternative, Answer, Entity, Result
 from hoptrail.retrieval.execute import Outcome
@@ -31,6 +31,11 @@ class Reporter:
         self._inferrer = inferrer
         self._files = files
         self._near = NearNames(graph)
+
+    def too_long(self, question: Question) -> Result:
+        return Result(
+            question.text, "unknown", f"The question is over {MAX_CHARACTERS} characters long.", "limit"
+        )
 
     def unknown_name(self, question: Question, name: str, typos: list[Mention]) -> Result:
         result = self.no_entity(question, name, typos)

@@ -128,7 +128,7 @@ class Modifiers:
         is_time = hop[0].category == "time"
         slots = writer.slots(hop, "")
         slots["amount"] = writer.one_of(getattr(grammar.time_scale if is_time else grammar.amount_scale, end))
-        slots["most"] = slots["more"] = writer.one_of(getattr(grammar.count_scale, end))
+        slots["most"] = writer.one_of(getattr(grammar.count_scale, end))
         slots["more"] = writer.one_of(grammar.count_scale.more if end[0] == "m" else grammar.count_scale.less)
         if hop[0].has_telling_kind and (hop[0].nouns or step == sketch.last ^ 1 or not hop[1].nouns):
             slots["named"] = ""

@@ -13,7 +13,7 @@ import numpy as np
 from hoptrail.formats.questions import Example
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Hypothesis
-from hoptrail.literals import parse_literal
+from hoptrail.literals import YES_OR_NO, parse_literal
 from hoptrail.retrieval.execute import Outcome
 from hoptrail.retrieval.reading import NO_STEP, Ask
 from hoptrail.runtime.drafting import Draft, Drafter
@@ -23,7 +23,6 @@ from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import likely_shapes
 from hoptrail.synthesis.lesson import Lesson, Operators, Role, role
 
-_YES_OR_NO = {"yes": True, "true": True, "是": True, "no": False, "false": False, "否": False}
 _BREADTH = 12
 _READINGS_RUN = 80
 _DOUBT = 0.4  # the power of the model's chances: the examples are there because it may be wrong
@@ -44,7 +43,7 @@ def operator_lesson(
     value = example.value
     if value is None and len(example.answers) == 1 and not has_path:
         literal = parse_literal(example.answers[0])
-        value = literal.value if literal else _YES_OR_NO.get(example.answers[0].lower())
+        value = literal.value if literal else YES_OR_NO.get(example.answers[0].lower())
     if example.value is not None or (value is not None and not answers):
         reads = [_asking_for(value, read) for read in reads]
     least = _TO_DISPLACE_A_PATH if has_path else _TO_BE_TRIED
