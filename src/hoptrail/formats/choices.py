@@ -21,6 +21,8 @@ _HEADINGS = {
     **dict.fromkeys(("answer", "answers", "correct", "correctanswer", "答案", "正确答案"), "answer"),
     "answerkey": "key",
     "index": "index",
+    "id": "id",
+    "questionconcept": "concept",
 }
 _ONE_CHOICE = re.compile(r"(?:choice|option|answer|选项)([a-z]|\d+)|[a-z]")
 
@@ -33,6 +35,9 @@ class ChoiceExample:
     """The place of the right choice."""
     place: str
     """Where it was read, for messages."""
+    id: str = ""
+    concept: str = ""
+    """CommonsenseQA's `question_concept`: a target for training, never an input to answering."""
 
 
 def has_choices(sources: Sequence[object]) -> bool:
@@ -84,7 +89,8 @@ def _example(record: object, place: str, need_answers: bool) -> ChoiceExample:
         raise HoptrailError(f'{place}: expected a "question" that is text.')
     labels, choices = _labelled(fields.get("choices"), place)
     answer = _answer(fields, labels, choices, place) if need_answers else None
-    return ChoiceExample(question, tuple(choices), answer, place)
+    identifier, concept = (_text(fields.get(name)) or "" for name in ("id", "concept"))
+    return ChoiceExample(question, tuple(choices), answer, place, identifier, concept)
 
 
 def _labelled(given: object, place: str) -> tuple[list[str], list[str]]:
@@ -189,4 +195,6 @@ def _row_record(row: dict[str, str]) -> dict[str, object]:
         "choices": choices,
         "answer": row.get("answer"),
         "answerKey": row.get("key"),
+        "id": row.get("id"),
+        "question_concept": row.get("concept"),
     }
