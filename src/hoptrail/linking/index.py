@@ -9,7 +9,8 @@ import numpy as np
 
 from hoptrail.arrays import Strings, map_array, save_arrays, save_strings
 from hoptrail.jit import interpreting
-from hoptrail.linking.kernels import fill_buckets, find_names
+from hoptrail.linking.filing import fill_buckets
+from hoptrail.linking.kernels import find_names
 
 if TYPE_CHECKING:
     import polars as pl

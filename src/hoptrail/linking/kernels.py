@@ -15,13 +15,13 @@ Table = tuple[Array, Array, Array, Array]
 EXACT, PLURAL, TYPO = range(3)
 MIN_TYPO_LETTERS = 8
 MAX_KEY_BYTES = 400
-_MAX_TYPO_BYTES = 100
+MAX_TYPO_BYTES = 100
 _WHOLE, _FIRST_HALF, _SECOND_HALF = range(3)
 _A, _E, _I, _S, _Y, _Z = b"aeisyz"
 
 
 @kernel
-def _hash(key: Array, part: int, length: int) -> int:
+def hash_part(key: Array, part: int, length: int) -> int:
     """Hash a part of `key` as if it belonged to a key of `length` bytes."""
     # The middle byte is in neither half, so that swapping two neighbours cannot touch both.
     low = len(key) - (length - length // 2 - 1) if part == _SECOND_HALF else 0
@@ -38,38 +38,11 @@ def _is_letter(byte: int) -> bool:
 
 
 @kernel
-def _letter_count(key: Array) -> int:
+def letter_count(key: Array) -> int:
     count = 0
     for byte in key:
         count += int(_is_letter(byte))
     return count
-
-
-@kernel
-def fill_buckets(text: Array, bounds: Array, correctable: Array) -> tuple[Array, Array]:
-    """The buckets and entries of a `Table`."""
-    hashes, names, count = (
-        np.empty(3 * len(correctable), np.int64),
-        np.empty(3 * len(correctable), np.int32),
-        0,
-    )
-    for name in range(len(correctable)):
-        key = text[bounds[name] : bounds[name + 1]]
-        halves = correctable[name] and len(key) <= _MAX_TYPO_BYTES and _letter_count(key) >= MIN_TYPO_LETTERS
-        for part in range(3 if halves else 1):
-            hashes[count], names[count] = _hash(key, part, len(key)), name
-            count += 1
-    size = count // 2 + 1
-    buckets = np.zeros(size + 2, np.int64)
-    for entry in range(count):
-        buckets[hashes[entry] % size + 2] += 1
-    buckets = np.cumsum(buckets)
-    entries = np.empty((count, 2), np.int32)
-    for entry in range(count):
-        bucket = hashes[entry] % size + 1
-        entries[buckets[bucket], 0], entries[buckets[bucket], 1] = hashes[entry] >> 32, names[entry]
-        buckets[bucket] += 1
-    return buckets[:-1], entries
 
 
 @kernel
@@ -86,14 +59,14 @@ def _edits(typed: Array, key: Array) -> int:
     if not len(long):
         return 0
     swapped = len(short) == len(long) == 2 and short[0] == long[1] and short[1] == long[0]
-    only_letters = _letter_count(short) == len(short) and _letter_count(long) == len(long)
+    only_letters = letter_count(short) == len(short) and letter_count(long) == len(long)
     return 1 if (len(long) == 1 or swapped) and only_letters else 2
 
 
 @kernel
 def _probe(table: Table, typed: Array, part: int, length: int, limit: int, found: list[int]) -> None:
     text, bounds, buckets, entries = table
-    hashed = _hash(typed, part, length)
+    hashed = hash_part(typed, part, length)
     bucket = hashed % (len(buckets) - 1)
     for entry in range(buckets[bucket], buckets[bucket + 1]):
         if entries[entry, 0] == hashed >> 32 and len(found) < limit:
@@ -129,7 +102,7 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
                     singular = typed[:-2].copy()
                     singular[-1] = _Y
                     _probe(table, singular, _WHOLE, size - 2, limit, found)
-            if not found and size <= _MAX_TYPO_BYTES and _letter_count(typed) >= MIN_TYPO_LETTERS - 1:
+            if not found and size <= MAX_TYPO_BYTES and letter_count(typed) >= MIN_TYPO_LETTERS - 1:
                 match = TYPO
                 for length in range(size - 1, size + 2):
                     _probe(table, typed, _FIRST_HALF, length, limit, found)
