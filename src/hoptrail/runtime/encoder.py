@@ -4,24 +4,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 import orjson
 from tokenizers import Tokenizer
 
 from hoptrail.arrays import Array
 from hoptrail.parallel import in_threads
+from hoptrail.runtime.sessions import open_session
 from hoptrail.words import MENTION, NEW_RELATION, Wording, join_words
 
 MAX_TOKENS = 256
 _BATCH_TOKENS = 512
-
-
-def open_session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # Texts this short gain little from threads within a run; `in_threads` runs batches side by side.
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 3
-    return onnxruntime.InferenceSession(path.read_bytes(), options, providers=["CPUExecutionProvider"])
 
 
 def even_batches(tokens: Sequence[list[int]]) -> Iterator[list[int]]:
@@ -49,7 +41,8 @@ class Encoder:
         self.tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self.mask_id = self.tokenizer.token_to_id(self._mask)
         self._separator = self.tokenizer.encode("").tokens[-1]  # no wording holds one otherwise
-        self._session = open_session(folder / graph_file)
+        # Texts this short gain little from threads within a run; `in_threads` runs batches side by side.
+        self._session = open_session((folder / graph_file).read_bytes())
 
     def tokenize(self, wording: Wording) -> list[int]:
         text = join_words(wording).replace(MENTION, self._mask).replace(NEW_RELATION, self._separator)

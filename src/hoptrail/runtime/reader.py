@@ -10,10 +10,11 @@ import orjson
 from hoptrail.arrays import Array, map_array
 from hoptrail.graph.schema import Schema
 from hoptrail.linking.phrasing import Phrasing
-from hoptrail.runtime.encoder import Encoder, even_batches, open_session
+from hoptrail.runtime.encoder import Encoder, even_batches
 from hoptrail.runtime.heads import Head, Verdict
 from hoptrail.runtime.new_relations import STAND_IN, NewRelations
 from hoptrail.runtime.relation_names import NameOverlap, name_vectors
+from hoptrail.runtime.sessions import open_session
 from hoptrail.words import Wording
 
 _SURELY = 0.98
@@ -43,8 +44,8 @@ class Exported:
         self.encoder = Encoder(folder)
         self.card = orjson.loads((folder / "model.json").read_bytes())
         self.phrasing = Phrasing(**orjson.loads((folder / "phrasing.json").read_bytes()))
-        self.session = open_session(folder / "paths.onnx")
-        self.step_keys = open_session(folder / "step_keys.onnx")
+        self.session = open_session((folder / "paths.onnx").read_bytes())
+        self.step_keys = open_session((folder / "step_keys.onnx").read_bytes())
         relations = orjson.loads((folder / "names.json").read_bytes())
         self.relation_ids = set(relations)
         self.name_vectors = dict(zip(relations.values(), map_array(folder, "names"), strict=True))
