@@ -94,7 +94,7 @@ def entity_count(kind: str, facts: int) -> int:
 def draw_ranks(
     kind: str, facts: int, count: int, chance: np.random.Generator, as_tail: bool = False
 ) -> Array:
-    """Entities as often as they occur. Rank 0 is the largest hub, and tails are far more skewed than heads."""
+    """Entities as often as they occur. Rank 0 is the largest hub; tails are far more skewed than heads."""
     size, uniform = entity_count(kind, facts), chance.random(count)
     return _zipf(uniform, size) if as_tail else (size * uniform**2).astype(np.int64)
 
