@@ -29,6 +29,7 @@ def build(
     decimal: str | None = None,
     values: str | Iterable[str] = (),
     ids: str | Iterable[str] = (),
+    language: str = "en",
     discard_updates: bool = False,
     encoder: str | None = None,
     seed: int | None = None,
@@ -37,7 +38,7 @@ def build(
     """Index facts in the folder `path`, and teach it to answer questions about them.
 
     `facts` is a file, a pandas or polars frame, a dict of frames by table name, a networkx graph, an
-    iterable of triples, or a list of any of these. The keywords from `key` to `ids` say how to read
+    iterable of triples, or a list of any of these. The keywords from `key` to `language` say how to read
     them, as the command's options do. Building over a KB replaces its facts and keeps what it was taught.
     """
     from hoptrail.formats.mapping import parse_options
@@ -46,7 +47,7 @@ def build(
     from hoptrail.teaching import write_model
     from hoptrail.training.settings import Choice
 
-    options = parse_options(key, link, mapping, columns, dates, decimal, values, ids)
+    options = parse_options(key, link, mapping, columns, dates, decimal, values, ids, language)
     examples = read_examples(questions)
     if examples and not train:
         raise HoptrailError("Questions are for training, so they cannot go with --no-train.")

@@ -21,6 +21,7 @@ Dates = Annotated[str | None, Option(metavar="dmy|mdy", help="How to read 01/02/
 Decimal = Annotated[str | None, Option(metavar="point|comma", help="How to read 1,200 and 1.200.")]
 Values = Annotated[list[str] | None, Option(metavar="RELATION", help="Its numbers are values.")]
 Ids = Annotated[list[str] | None, Option(metavar="RELATION", help="Its numbers are ids of entities.")]
+Language = Annotated[str | None, Option(metavar="CODE", help="The language to take from ConceptNet (en).")]
 
 
 def build(
@@ -43,6 +44,7 @@ def build(
     decimal: Decimal = None,
     values: Values = None,
     ids: Ids = None,
+    language: Language = None,
     discard_updates: Annotated[
         bool, Option("--discard-updates", help="Build over a KB that has updates.")
     ] = False,
@@ -60,6 +62,7 @@ def build(
         decimal=decimal,
         values=values,
         ids=ids,
+        language=language,
     )
     if preview:
         return _preview(facts, labels, output, reading)
@@ -110,6 +113,7 @@ def update(
     decimal: Decimal = None,
     values: Values = None,
     ids: Ids = None,
+    language: Language = None,
     as_json: Json = False,
 ) -> None:
     """Add or remove facts, or change labels, with no training."""
@@ -126,6 +130,7 @@ def update(
         decimal=decimal,
         values=values,
         ids=ids,
+        language=language,
     )
     read_manifest(kb)
     with writing(kb) as writer:  # not through `open`, which would load the model for nothing

@@ -81,6 +81,8 @@ class Options:
     decimal: str | None = None
     values: list[str] = field(default_factory=list)
     ids: list[str] = field(default_factory=list)
+    language: str = "en"
+    """The one to take from ConceptNet's assertions."""
     table: str | None = None
     """The KB's table that an update's rows belong to."""
     are_saved: bool = False
@@ -100,6 +102,7 @@ def parse_options(
     decimal: str | None = None,
     values: str | Iterable[str] = (),
     ids: str | Iterable[str] = (),
+    language: str = "en",
 ) -> Options:
     """The keywords that `build` and `update` share."""
     links = (
@@ -116,7 +119,8 @@ def parse_options(
     ):
         if given not in (None, *allowed):
             raise HoptrailError(f"--{option} takes {' or '.join(allowed)}, not {given!r}.")
-    return Options(listed(key), links, _tables(mapping), chosen, dates, decimal, listed(values), listed(ids))
+    tables, language = _tables(mapping), language.strip().lower()
+    return Options(listed(key), links, tables, chosen, dates, decimal, listed(values), listed(ids), language)
 
 
 def listed(given: str | Iterable[str] | None) -> list[str]:

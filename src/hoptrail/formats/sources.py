@@ -8,6 +8,13 @@ from pathlib import Path
 from typing import Any
 
 from hoptrail.errors import HoptrailError
+from hoptrail.formats.atomic import atomic_rows, read_atomic
+from hoptrail.formats.conceptnet import (
+    assertion_rows,
+    is_assertions_file,
+    read_assertions,
+    read_assertions_file,
+)
 from hoptrail.formats.files import is_binary_table, read_sheets
 from hoptrail.formats.frames import frame_sheet, is_frame, records_sheet
 from hoptrail.formats.mapping import NO_KEY, WHOLE_TABLE, Options, Plan
@@ -35,7 +42,7 @@ def read_sources(
 ) -> tuple[Statements, list[Plan]]:
     """What the sources state, and the plans of all tables, those in `saved` among them."""
     into, saved = Statements(), list(saved)
-    sheets = [sheet for source in listed_sources(given) for sheet in _read(source, into)]
+    sheets = [sheet for source in listed_sources(given) for sheet in _read(source, options, into)]
     skipped = {
         column_name(name) for name, chosen in options.tables.items() if chosen.get("skip") == WHOLE_TABLE
     }
@@ -50,6 +57,10 @@ def read_sources(
             read_neo4j(headed, into)
         elif _is_chosen_as_table(sheet, options, saved):
             ordinary.append(sheet)
+        elif not options.columns and (rows := assertion_rows(sheet)) is not None:
+            read_assertions(sheet.origin, rows, options.language, into)
+        elif not options.columns and (rows := atomic_rows(sheet)) is not None:
+            read_atomic(sheet, rows, into)
         elif found := under_fact_header(sheet, options.columns):
             read_triples(*found, into)
         elif sheet.width < 2 and sheet.origin.part and len(sheets) > 1:
@@ -123,7 +134,7 @@ def _is_source(given: object) -> bool:
     return isinstance(given, str | PathLike | _Named) or is_frame(given) or is_networkx(given)
 
 
-def _read(source: Any, into: Statements) -> Iterator[Sheet]:
+def _read(source: Any, options: Options, into: Statements) -> Iterator[Sheet]:
     """Yields the tables; anything else goes straight `into`."""
     name, source = source if isinstance(source, _Named) else ("", source)
     origin = Origin(PYTHON.path, name)
@@ -139,6 +150,8 @@ def _read(source: Any, into: Statements) -> Iterator[Sheet]:
                 f"{path} is a folder without MOOCCube's entities/ and relations/; name its files."
             )
         read_mooccube(path, into)
+    elif is_assertions_file(path):
+        read_assertions_file(path, options.language, into)
     else:
         yield from _read_file(path, into)
 
