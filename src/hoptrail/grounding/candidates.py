@@ -9,9 +9,8 @@ import numpy as np
 import orjson
 
 from hoptrail.arrays import Array, map_array, save_arrays
+from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.grounding.text_vectors import unit_rows
-
-FEWEST_PHRASES = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,14 +39,15 @@ class Seeds:
     """For each choice, the unit vector halfway between its own and the question's."""
 
 
-def top_phrases(phrases: Sequence[Phrase], tfidf: float) -> Sequence[Phrase]:
-    return phrases[: max(FEWEST_PHRASES, math.ceil(round(tfidf * len(phrases), 6)))]
+def kept_phrases(phrases: Sequence[Phrase], settings: GroundingSettings) -> list[Phrase]:
+    count = max(settings.fewest_phrases, math.ceil(round(settings.tfidf * len(phrases), 6)))
+    return [phrase for phrase in phrases[:count] if phrase.cosine >= settings.alignment]
 
 
-def seeds_of(candidates: Candidates, tfidf: float, alignment: float) -> Seeds:
+def seeds_of(candidates: Candidates, settings: GroundingSettings) -> Seeds:
     def nodes(phrases: list[Phrase]) -> Array:
-        aligned = (phrase for phrase in top_phrases(phrases, tfidf) if phrase.cosine >= alignment)
-        return np.array(list(dict.fromkeys(node for phrase in aligned for node in phrase.nodes)), np.int32)
+        kept = kept_phrases(phrases, settings)
+        return np.array(list(dict.fromkeys(node for phrase in kept for node in phrase.nodes)), np.int32)
 
     vectors = candidates.vectors.astype(np.float32)
     choices = [nodes(phrases) for phrases in candidates.choices]

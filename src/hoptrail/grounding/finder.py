@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from hoptrail.choosing.concepts import find_concepts
+from hoptrail.choosing.terms import terms
 from hoptrail.grounding import parser
 from hoptrail.grounding.candidates import Phrase
 from hoptrail.grounding.rarity import Rarity
@@ -22,15 +23,17 @@ class Finder:
         self._names, self._rarity, self._space, self._generate = names, rarity, space, generate
 
     def in_questions(self, texts: Sequence[str]) -> list[list[Phrase]]:
-        return self._aligned(self._phrases(texts, self._generate))
+        return [_ordered(phrases) for phrases in self._aligned(self._phrases(texts, self._generate))]
 
     def in_choices(self, texts: Sequence[str]) -> list[list[Phrase]]:
         """A choice that is a node's name means that node alone. Any other is its own first phrase."""
         unnamed = [text for text in texts if not self._named(text)]
         parts = dict(zip(unnamed, self._phrases(unnamed, None), strict=True))
-        if self._space is None:
-            return self._aligned([parts.get(text, [text]) for text in texts])
-        return self._aligned([list(dict.fromkeys([text, *parts.get(text, ())])) for text in texts])
+        aligned = self._aligned([list(dict.fromkeys([text, *parts.get(text, ())])) for text in texts])
+        return [
+            sorted(_ordered(phrases), key=lambda phrase: phrase.text != text)
+            for text, phrases in zip(texts, aligned, strict=True)
+        ]
 
     def _phrases(self, texts: Sequence[str], generate: Generate | None) -> list[list[str]]:
         # The parser and T5 read English only.
@@ -43,7 +46,8 @@ class Finder:
                     # T5 has learnt to write the question's topic first, however common a word that is.
                     found[text] = list(dict.fromkeys([kept[0], *self._rarity.ranked(kept, text)]))
                 else:
-                    found[text] = self._rarity.ranked(parser.phrases_in(doc), text)
+                    ranked = self._rarity.ranked(parser.phrases_in(doc), text)
+                    found[text] = sorted(ranked, key=parser.verbs_in(doc).__contains__)  # lone verbs last
         return [found.get(text) or self._rarity.ranked(self._names_in(text), text) for text in texts]
 
     def _names_in(self, text: str) -> list[str]:
@@ -67,3 +71,16 @@ class Finder:
                 if cosine > 0 and split_words(text):
                     aligned[text] = Phrase(text, [node], cosine)
         return [[aligned[phrase] for phrase in phrases if phrase in aligned] for phrases in texts]
+
+
+def _ordered(phrases: list[Phrase]) -> list[Phrase]:
+    """Names before near matches, and last those that add no word, as "pen" after "fountain pen"."""
+    covered: set[str] = set()
+    fresh, repeated = [], []
+    for phrase in sorted(phrases, key=lambda phrase: phrase.cosine < 1):
+        if covered.issuperset(own := terms(split_words(phrase.text))):
+            repeated.append(phrase)
+        else:
+            fresh.append(phrase)
+        covered.update(own)
+    return fresh + repeated

@@ -44,7 +44,8 @@ def prepare(
     if concepts == "t5":
         from hoptrail.grounding.t5_training import prepare_t5
 
-        prepare_t5(examples, rarity, settings, seed, folder / _T5)
+        finder = Finder(names, rarity, Space(folder / _VECTORS, names.graph), None)
+        prepare_t5(examples, finder, settings, seed, folder / _T5)
 
 
 class Grounder:
@@ -80,7 +81,7 @@ class Grounder:
         return found
 
     def seeds(self, candidates: Sequence[Candidates]) -> list[Seeds]:
-        return [seeds_of(each, self._settings.tfidf, self._settings.alignment) for each in candidates]
+        return [seeds_of(each, self._settings) for each in candidates]
 
     def subgraphs(self, seeds: Seeds, hidden: Array | None = None) -> list[PairGraph]:
         """One for each choice. `hidden` has a flag for each fact number; flagged facts do not exist."""

@@ -215,8 +215,8 @@ def extract(
     if pruning:
         is_kept = in_main_components(kept[: len(edges), SIDES], among, by_side)
     places, among = np.cumsum(is_kept) - 1, among[is_kept[among[:, 0]]]
-    for fact in among:
-        fact[0], fact[2] = places[fact[0]], places[fact[2]]
+    for row in range(len(among)):
+        among[row, 0], among[row, 2] = places[among[row, 0]], places[among[row, 2]]
     nodes = kept[: len(edges), NODE][is_kept]
     relevance = np.array([cosine(ranking[0], node, context, 0) for node in nodes], np.float32)
     return nodes, roles[: len(edges)][is_kept], relevance, among

@@ -55,6 +55,10 @@ def phrases_in(doc: "Doc") -> list[str]:
     return [phrase for phrase in dict.fromkeys(found) if terms(split_words(phrase))]
 
 
+def verbs_in(doc: "Doc") -> set[str]:
+    return {token.text for token in doc if token.pos_ == "VERB"}
+
+
 def filtered(phrases: Iterable[str], doc: "Doc") -> list[str]:
     """Those with a word that the text uses as a noun or a verb, or in a name."""
     content = (token for token in doc if _is_content(token) or token.ent_type_)

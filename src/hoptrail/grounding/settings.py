@@ -24,6 +24,8 @@ class GroundingSettings:
     """If empty, `vectors` where that is an encoder, and otherwise `DEFAULT_ENCODER`."""
     tfidf: float = _within(0.30, 0, 1)
     """The share of a text's phrases that is kept."""
+    fewest_phrases: int = _within(3, 1, 100)
+    """So many are kept, however small that share."""
     alignment: float = _within(0.40, 0, 1)
     """The least cosine between a phrase that is no node's name and the node that stands for it."""
     edges: float = _within(0.35, -1, 1)

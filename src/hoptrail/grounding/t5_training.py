@@ -11,9 +11,8 @@ import torch
 
 from hoptrail.choosing.terms import terms
 from hoptrail.formats.choices import ChoiceExample
-from hoptrail.grounding import parser
+from hoptrail.grounding.finder import Finder
 from hoptrail.grounding.keeping import digest, kept, link_files
-from hoptrail.grounding.rarity import Rarity
 from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.grounding.t5 import OUTPUT_TOKENS, SEPARATOR, inputs_for, load_t5, tokenized
 from hoptrail.hub import fetch_model
@@ -26,19 +25,21 @@ log = logging.getLogger(__name__)
 Lesson = tuple[str, str]
 """A question, and what T5 should write for it."""
 
-_MOST_TARGETS = 5
+_MOST_TARGETS = 4
 _HELD_OUT = 10  # one lesson in so many decides when to stop
 _BATCHES_SORTED_TOGETHER = 8
 _IGNORED = -100
 
 
-def targets_of(examples: Sequence[ChoiceExample], rarity: Rarity) -> list[list[str]]:
+def targets_of(examples: Sequence[ChoiceExample], finder: Finder) -> list[list[str]]:
     """Each question's own concept, if it has one, and then the parser's best phrases that add a word."""
     targets = []
-    for example, doc in zip(examples, parser.parse(each.question for each in examples), strict=True):
+    for example, found in zip(
+        examples, finder.in_questions([each.question for each in examples]), strict=True
+    ):
         chosen: list[str] = []
         covered: set[str] = set()
-        for phrase in (example.concept, *rarity.ranked(parser.phrases_in(doc), example.question)):
+        for phrase in (example.concept, *(each.text for each in found)):
             if not covered.issuperset(own := terms(split_words(phrase))):
                 chosen.append(" ".join(phrase.replace(SEPARATOR.strip(), " ").split()))
                 covered.update(own)
@@ -47,7 +48,7 @@ def targets_of(examples: Sequence[ChoiceExample], rarity: Rarity) -> list[list[s
 
 
 def prepare_t5(
-    examples: Sequence[ChoiceExample], rarity: Rarity, settings: GroundingSettings, seed: int, folder: Path
+    examples: Sequence[ChoiceExample], finder: Finder, settings: GroundingSettings, seed: int, folder: Path
 ) -> None:
     """The same lessons and settings give the T5 that is already in the cache."""
     source = fetch_model(
@@ -57,7 +58,7 @@ def prepare_t5(
     )
     places = np.random.default_rng(seed).permutation(len(examples))[: settings.t5_examples]
     chosen = [examples[place] for place in places]
-    pairs = zip(chosen, targets_of(chosen, rarity), strict=True)
+    pairs = zip(chosen, targets_of(chosen, finder), strict=True)
     lessons = [(example.question, SEPARATOR.join(target)) for example, target in pairs]
     files = sorted((file.name, file.stat().st_mtime_ns) for file in source.iterdir())
     training = (settings.t5_epochs, settings.t5_learning_rate, settings.t5_batch_size, seed)
