@@ -218,5 +218,5 @@ def extract(
     for row in range(len(among)):
         among[row, 0], among[row, 2] = places[among[row, 0]], places[among[row, 2]]
     nodes = kept[: len(edges), NODE][is_kept]
-    relevance = np.array([cosine(ranking[0], node, context, 0) for node in nodes], np.float32)
+    relevance = np.array([cosine(ranking[0], node, context, 0) for node in nodes]).astype(np.float32)
     return nodes, roles[: len(edges)][is_kept], relevance, among
