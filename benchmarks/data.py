@@ -56,22 +56,22 @@ def unbracketed(examples: list[Example], lower: bool = False) -> list[Example]:
     ]
 
 
+def mistype(name: str, chance: random.Random) -> str:
+    """With one letter dropped, added, changed or swapped with the next, if it has 8 letters or more."""
+    letters = [place for place, character in enumerate(name) if character.isalpha()]
+    typed = name
+    while len(letters) >= 8 and typed.lower() == name.lower():
+        at, letter = chance.choice(letters), chance.choice(string.ascii_lowercase)
+        edits = [name[at + 1 :], letter + name[at:], letter + name[at + 1 :]]
+        edits += [name[at + 1] + name[at] + name[at + 2 :]] if at + 1 in letters else []
+        typed = name[:at] + chance.choice(edits)
+    return typed
+
+
 def mistyped(examples: list[Example]) -> list[Example]:
-    """One letter dropped, added, changed or swapped with the next, in each name of 8 letters or more."""
     chance = random.Random(0)
-
-    def mistype(match: re.Match[str]) -> str:
-        name = match[1]
-        letters = [place for place, character in enumerate(name) if character.isalpha()]
-        typed = name
-        while len(letters) >= 8 and typed.lower() == name.lower():
-            at, letter = chance.choice(letters), chance.choice(string.ascii_lowercase)
-            edits = [name[at + 1 :], letter + name[at:], letter + name[at + 1 :]]
-            edits += [name[at + 1] + name[at] + name[at + 2 :]] if at + 1 in letters else []
-            typed = name[:at] + chance.choice(edits)
-        return f"[{typed}]"
-
-    return [replace(example, question=_NAME.sub(mistype, example.question)) for example in examples]
+    texts = (_NAME.sub(lambda name: f"[{mistype(name[1], chance)}]", each.question) for each in examples)
+    return [replace(each, question=text) for each, text in zip(examples, texts, strict=True)]
 
 
 def wording(example: Example) -> str:
