@@ -66,7 +66,11 @@ def _worded(graph: Graph, steps: tuple[int, ...], phrase: str) -> str:
     for step in steps:
         relation = graph.schema.relations[step >> 1].id
         noun = relation.replace("_", " ")
-        phrase = f"the {_NOUNS[heads[relation]]} whose {noun} is {phrase}" if step & 1 else f"the {noun} of {phrase}"
+        phrase = (
+            f"the {_NOUNS[heads[relation]]} whose {noun} is {phrase}"
+            if step & 1
+            else f"the {noun} of {phrase}"
+        )
     return f"what {'are' if steps[-1] & 1 else 'is'} {phrase}?"
 
 

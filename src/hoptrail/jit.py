@@ -28,6 +28,29 @@ def kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
+def prefetch(array: Any, row: int) -> None:
+    """In a compiled kernel, start to fetch a row that will be needed soon. It may be out of bounds."""
+
+
+@cache
+def _compiled_prefetch() -> Any:
+    from llvmlite import ir
+    from numba import extending, types
+    from numba.core import cgutils
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        array = context.make_array(signature.args[0])(context, builder, arguments[0])
+        offset = builder.mul(arguments[1], builder.extract_value(array.strides, 0))
+        address = cgutils.pointer_add(builder, array.data, offset, cgutils.voidptr_t)
+        hints = [cgutils.int32_t(hint) for hint in (0, 3, 1)]  # to read, into every cache, as data
+        kind = ir.FunctionType(ir.VoidType(), [address.type, *(hint.type for hint in hints)])
+        builder.call(
+            builder.module.declare_intrinsic("llvm.prefetch", [address.type], kind), [address, *hints]
+        )
+
+    return extending.intrinsic(lambda _, array, row: (types.void(array, types.intp), generate))
+
+
 @cache
 def _compiled(module: str) -> dict[str, Any]:
     """A copy of the module's names in which each kernel is numba's, as numba needs to link them."""
@@ -38,6 +61,8 @@ def _compiled(module: str) -> dict[str, Any]:
         imported = getattr(value, "__wrapped__", None) if isinstance(value, FunctionType) else None
         if imported and imported.__module__ != module and imported in _kernels.get(imported.__module__, ()):
             names[name] = _compiled(imported.__module__)[imported.__name__]
+        elif value is prefetch:
+            names[name] = _compiled_prefetch()
     for function in _kernels[module]:
         names[function.__name__] = numba.njit(cache=True)(FunctionType(function.__code__, names))
     return names

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+import numpy as np
+
 from hoptrail.folder import Manifest
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
@@ -12,7 +14,7 @@ _CARD_FIELDS = ("encoder", "examples", "seed", "settings", "scores")
 
 def summarise(manifest: Manifest, graph: Graph, cards: Mapping[str, Any]) -> dict[str, Any]:
     """A card that names `segments` is of a model with weights for each entity of those segments."""
-    values = sum(int(segment.kinds.astype(bool).sum()) for segment in graph.segments)
+    values = sum(int(np.count_nonzero(segment.kinds)) for segment in graph.segments)
     retired_values = sum(graph.kind(node) != NodeKind.ENTITY for node in graph.retired)
     return {
         "format": manifest.format,

@@ -90,12 +90,12 @@ def _relations_called(graph: Graph, name: str) -> set[int]:
 
 def _group(graph: Graph, step: int, outcome: Outcome, offset: int, limit: int) -> Group:
     relation = graph.schema.relations[step >> 1]
-    shown = outcome.nodes[outcome.ranking(offset + limit)[offset:]].tolist()
+    shown = outcome.nodes[outcome.ranking(offset + limit)[offset:]]
     return Group(
         relation.id,
         relation.names[0],
         "both" if relation.mutual else "in" if step & 1 else "out",
         len(outcome.nodes),
         outcome.truncated,
-        [Neighbour(*graph.identify(node)) for node in shown],
+        list(map(Neighbour, *graph.identify_all(shown))),
     )

@@ -3,10 +3,36 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from hoptrail.arrays import Strings
+import numpy as np
+
+from hoptrail.arrays import Array, Strings
 from hoptrail.graph.kernels import Adjacency
 from hoptrail.graph.schema import Schema
 from hoptrail.graph.segment import NodeKind, Segment
+from hoptrail.jit import kernel, prefetch
+
+_AHEAD = 8
+_WORTH_A_KERNEL = 3
+
+
+@kernel
+def _joined(text: Array, bounds: Array, places: Array) -> Array:
+    """These strings of a column with a NUL between them, which no reader lets into one."""
+    size = len(places) - 1
+    for place in places:
+        size += bounds[place + 1] - bounds[place]
+    joined, at = np.zeros(size, np.uint8), 0
+    for number, place in enumerate(places):
+        prefetch(text, bounds[places[min(number + _AHEAD, len(places) - 1)]])
+        for byte in range(bounds[place], bounds[place + 1]):
+            joined[at] = text[byte]
+            at += 1
+        at += 1
+    return joined
+
+
+def _strings(column: Strings, places: Array) -> list[str]:
+    return _joined(column.text, column.bounds, places).tobytes().decode().split("\0")
 
 
 class Graph:
@@ -40,6 +66,17 @@ class Graph:
         identifier = segment.ids[place]
         label = self._new_labels[self.renamed[node]] if node in self.renamed else segment.labels[place]
         return identifier, label or identifier
+
+    def identify_all(self, nodes: Array) -> tuple[list[str], list[str]]:
+        """As `identify`, but several times as quick for each of many."""
+        base = self.segments[0]
+        if len(self.segments) > 1 or len(nodes) < _WORTH_A_KERNEL:
+            pairs = list(map(self.identify, nodes.tolist()))
+            return [each for each, _ in pairs], [each for _, each in pairs]
+        ids = _strings(base.ids, nodes)
+        if not len(base.labels.text):
+            return ids, ids
+        return ids, [label or own for label, own in zip(_strings(base.labels, nodes), ids, strict=True)]
 
     def kind(self, node: int) -> NodeKind:
         segment, place = self._locate(node)

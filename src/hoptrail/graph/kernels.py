@@ -14,11 +14,6 @@ STEP, TARGET, CITATION = range(3)
 NODE, PARENT = range(2)  # columns of a trail; its third is the citation too
 MAX_STEPS = 3
 
-# A chain that comes back through its start is sound, but the least likely to be what was meant.
-_SUPPORT_THROUGH_START = 1e-6
-# Of a mutual relation's answers, those stated in the direction asked come first.
-_SUPPORT_WHEN_MIRRORED = 0.5
-
 
 @kernel
 def node_range(layer: Layer, node: int) -> tuple[int, int]:
@@ -112,78 +107,12 @@ def edges_of(adjacency: Adjacency, node: int, limit: int) -> Array:
 
 
 @kernel
-def count_edges(layers: tuple[Layer, Layer], nodes: Array, step: int) -> int:
-    total = 0
-    for node in nodes:
-        for layer in layers:
-            low, high = step_range(layer, node, step)
-            total += high - low
-    return total
-
-
-@kernel
 def slot_of(table: Array, trail: Array, node: int) -> int:
     """Where `node` is, or belongs, in an open-addressed table of trail rows."""
     slot = (np.int64(node) * 2654435761 >> 7) & (len(table) - 1)
     while table[slot] >= 0 and trail[table[slot], NODE] != node:
         slot = (slot + 1) & (len(table) - 1)
     return int(slot)
-
-
-@kernel
-def walk(
-    adjacency: Adjacency, start: int, steps: tuple[int, int, int], may_return: bool, limit: int
-) -> tuple[Array, Array, int, bool]:
-    """Follow `steps`, which are padded with -1, from `start`, over `limit` edges a step at most.
-
-    Returns the trail (node, row of its parent, citation), each row's support, the first row of the
-    last step, and whether the limit was reached. A node stands once for each step. Its support is
-    the sum over the chains that reach it of the product of their weights; its parent is on the best.
-    """
-    layers, removed, first_delta_fact = adjacency
-    trail = np.full((1, 3), -1, np.int32)
-    trail[0, NODE] = start
-    support = np.ones(1)
-    first, truncated = 0, False
-    for step in steps:
-        if step < 0:
-            break
-        end = len(trail)
-        budget = count_edges(layers, trail[first:, NODE], step)
-        truncated |= budget > limit
-        budget = min(budget, limit)
-        trail = np.concatenate((trail, np.empty((budget, 3), np.int32)))
-        support = np.concatenate((support, np.zeros(budget)))
-        best = np.full(budget, -1.0)
-        table = np.full(1 << int(np.log2(budget + 1) + 2), -1, np.int32)
-        count = end
-        for parent in range(first, end):
-            for depth in range(2):
-                edges, weights = layers[depth][2], layers[depth][3]
-                low, high = step_range(layers[depth], trail[parent, NODE], step)
-                high = min(high, low + budget)
-                budget -= high - low
-                for edge in range(low, high):
-                    target, citation = edges[edge, TARGET], edges[edge, CITATION]
-                    # A fact that names the start twice is stated, not a way back.
-                    is_return = target == start and parent > 0
-                    if (is_return and not may_return) or is_removed(removed, citation):
-                        continue
-                    gain = support[parent] * (_SUPPORT_THROUGH_START if is_return else 1.0)
-                    if (citation ^ step) & 1:
-                        gain *= _SUPPORT_WHEN_MIRRORED
-                    if len(weights):
-                        gain *= weights[(citation >> 1) - depth * first_delta_fact]
-                    slot = slot_of(table, trail, target)
-                    if table[slot] < 0:
-                        table[slot], trail[count, NODE] = count, target
-                        count += 1
-                    row = table[slot]
-                    support[row] += gain
-                    if gain > best[row - end]:
-                        best[row - end], trail[row, PARENT], trail[row, CITATION] = gain, parent, citation
-        trail, support, first = trail[:count], support[:count], end
-    return trail, support, first, bool(truncated)
 
 
 @kernel

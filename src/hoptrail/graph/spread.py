@@ -10,8 +10,7 @@ from hoptrail.graph.kernels import (
     STEP,
     TARGET,
     Adjacency,
-    count_edges,
-    first_at_least,
+    Layer,
     is_removed,
     node_range,
     slot_of,
@@ -24,43 +23,21 @@ STEP_TAKEN, ORIGIN, DEPTH = 3, 4, 5  # further columns of a trail
 
 
 @kernel
-def edges_from(adjacency: Adjacency, nodes: Array, step: int, limit: int) -> tuple[Array, bool]:
-    """Rows of a place in `nodes`, a target and a citation, in order; and whether `limit` left some out."""
-    layers, removed, _ = adjacency
-    total = count_edges(layers, nodes, step)
-    rows, count = np.empty((min(total, limit), 3), np.int32), 0
-    for place in range(len(nodes)):
-        for layer in layers:
-            edges = layer[2]
-            low, high = step_range(layer, nodes[place], step)
-            for edge in range(low, min(high, low + len(rows) - count)):
-                if not is_removed(removed, edges[edge, CITATION]):
-                    rows[count, 0], rows[count, TARGET] = place, edges[edge, TARGET]
-                    rows[count, CITATION] = edges[edge, CITATION]
-                    count += 1
-    return rows[:count], total > limit
-
-
-@kernel
-def nodes_offering(adjacency: Adjacency, node_count: int, is_wanted: Array) -> Array:
-    """Each node that offers a wanted step, with the target, citation and step of one such edge."""
-    layers, removed, _ = adjacency
-    rows, count = np.empty((node_count, 4), np.int32), 0
-    for node in range(node_count):
-        before = count
-        for layer in layers:
-            edges = layer[2]
-            low, high = node_range(layer, node)
-            while low < high and count == before:
-                if not is_wanted[edges[low, STEP]]:
-                    low = first_at_least(edges, low, high, edges[low, STEP] + 1)
-                elif is_removed(removed, edges[low, CITATION]):
-                    low += 1
-                else:
-                    rows[count, NODE], rows[count, TARGET] = node, edges[low, TARGET]
-                    rows[count, CITATION], rows[count, STEP_TAKEN] = edges[low, CITATION], edges[low, STEP]
-                    count += 1
-    return rows[:count]
+def nodes_offering(layer: Layer, removed: Array, is_wanted: Array, count: int) -> Array:
+    """Of a layer's first `count` nodes, each that offers a wanted step, with one such edge."""
+    owners, offsets, edges, _ = layer
+    rows, end = np.empty((count, 4), np.int32), offsets[count] if count else 0
+    found = place = edge = 0
+    while edge < end:
+        if not is_wanted[edges[edge, STEP]] or (len(removed) and is_removed(removed, edges[edge, CITATION])):
+            edge += 1
+            continue
+        while offsets[place + 1] <= edge:
+            place += 1
+        rows[found, NODE], rows[found, TARGET] = owners[place] if len(owners) else place, edges[edge, TARGET]
+        rows[found, CITATION], rows[found, STEP_TAKEN] = edges[edge, CITATION], edges[edge, STEP]
+        found, edge = found + 1, offsets[place + 1]
+    return rows[:found]
 
 
 @kernel

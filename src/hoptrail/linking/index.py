@@ -1,5 +1,6 @@
 """The name index of one segment."""
 
+from bisect import bisect_left
 from enum import IntEnum
 from itertools import accumulate
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from hoptrail.arrays import Strings, map_array, save_arrays, save_strings
 from hoptrail.jit import interpreting
 from hoptrail.linking.filing import fill_buckets
-from hoptrail.linking.kernels import find_names
+from hoptrail.linking.kernels import find_key, find_names
 
 if TYPE_CHECKING:
     import polars as pl
@@ -42,7 +43,7 @@ def write_index(folder: Path, names: "pl.DataFrame") -> None:
 
 class NameIndex:
     def __init__(self, folder: Path) -> None:
-        self._keys = keys = Strings(folder, "name_keys")
+        self.keys = keys = Strings(folder, "name_keys")
         self.table = (
             keys.text,
             keys.bounds,
@@ -52,6 +53,10 @@ class NameIndex:
         self._spellings = Strings(folder, "name_spellings")
         self.target_array = map_array(folder, "name_targets")
         self._targets = self.target_array.data
+        self._first_id, self._first_short = (
+            bisect_left(range(len(keys)), kind, key=lambda name: self._targets[name, 1])
+            for kind in (NameKind.ID, NameKind.SHORT)
+        )
 
     def find(self, words: list[str], whole: bool, limit: int) -> list[list[int]]:
         """See `find_names`."""
@@ -59,6 +64,10 @@ class NameIndex:
         bounds = np.array([0, *accumulate(map(len, encoded))], np.int64)
         rows = find_names(self.table, np.frombuffer(b"".join(encoded), np.uint8), bounds, whole, limit)
         return rows.tolist()  # type: ignore[no-any-return]
+
+    def find_whole(self, key: bytes) -> list[int]:
+        """The labels, aliases and ids that have this key."""
+        return find_key(self.table, np.frombuffer(key, np.uint8), self._first_short)
 
     def target(self, name: int) -> tuple[int, int]:
         """The node that bears a name, and the `NameKind`."""
@@ -69,9 +78,8 @@ class NameIndex:
 
     def names_of(self, nodes: list[int]) -> dict[int, list[str]]:
         """Their labels and aliases. This scans the index."""
-        bearers, kinds = self.target_array.T
         found: dict[int, list[str]] = {}
-        for name in np.flatnonzero(np.isin(bearers, nodes) & (kinds == NameKind.NAME)).tolist():
+        for name in np.flatnonzero(np.isin(self.target_array[: self._first_id, 0], nodes)).tolist():
             found.setdefault(self._targets[name, 0], []).append(self._spellings[name])
         return found
 
@@ -81,5 +89,5 @@ class NameIndex:
 
         nodes, kinds = self.target_array.T
         return pl.DataFrame(
-            {"key": self._keys.series(), "spelling": self._spellings.series(), "node": nodes, "kind": kinds}
+            {"key": self.keys.series(), "spelling": self._spellings.series(), "node": nodes, "kind": kinds}
         )

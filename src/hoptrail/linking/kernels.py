@@ -1,7 +1,8 @@
 """Compiled look-up of names, exact or one edit away.
 
 A name's key is its folded words run together, in UTF-8. One edit leaves either the key's first half or
-its second half whole, so a long key is also filed under each half, and typos need no scan.
+its second half whole, so a long key is also filed under each half, and typos need no scan. Where
+very many keys share a half, as with a common first name, every edit of the other half is tried instead.
 """
 
 import numpy as np
@@ -16,6 +17,7 @@ EXACT, PLURAL, TYPO = range(3)
 MIN_TYPO_LETTERS = 8
 MAX_KEY_BYTES = 400
 MAX_TYPO_BYTES = 100
+_CROWDED = 256  # entries, which take as long to check as the edits of a half take to try
 _WHOLE, _FIRST_HALF, _SECOND_HALF = range(3)
 _A, _E, _I, _S, _Y, _Z = b"aeisyz"
 
@@ -64,15 +66,95 @@ def _edits(typed: Array, key: Array) -> int:
 
 
 @kernel
-def _probe(table: Table, typed: Array, part: int, length: int, limit: int, found: list[int]) -> None:
-    text, bounds, buckets, entries = table
-    hashed = hash_part(typed, part, length)
+def _bucket(table: Table, typed: Array, part: int, length: int) -> tuple[int, int, int]:
+    """The first entry and the end of the bucket for this part, and the check bits of those that have it."""
+    buckets, hashed = table[2], hash_part(typed, part, length)
     bucket = hashed % (len(buckets) - 1)
-    for entry in range(buckets[bucket], buckets[bucket + 1]):
-        if entries[entry, 0] == hashed >> 32 and len(found) < limit:
+    return buckets[bucket], buckets[bucket + 1], hashed >> 32
+
+
+@kernel
+def _edited(typed: Array, length: int, first: int, end: int) -> Array:
+    """What one edit, at a place from `first` to `end`, can make of `typed`: rows of `length` bytes."""
+    rows, count, dropped = np.empty((27 * (end - first), length), np.uint8), 0, len(typed) - length
+    for place in range(first, min(end, max(length, len(typed)))):
+        can_swap = not dropped and place + 1 < length
+        for letter in range(_A, _A + 1 if dropped > 0 else _Z + 1 + can_swap):
+            for at in range(length):
+                rows[count, at] = typed[at if at < place else at + dropped]
+            if letter > _Z:
+                rows[count, place], rows[count, place + 1] = typed[place + 1], typed[place]
+            elif dropped <= 0:
+                rows[count, place] = letter
+            count += 1
+    return rows[:count]
+
+
+@kernel
+def _place_of(entries: Array, low: int, high: int, name: int) -> int:
+    """Where in a bucket the entries of `name` begin, if it has any."""
+    while low < high:
+        middle = (low + high) >> 1
+        low, high = (middle + 1, high) if entries[middle, 1] < name else (low, middle)
+    return low
+
+
+@kernel
+def _guess(table: Table, typed: Array, part: int, length: int, limit: int, found: list[int]) -> None:
+    """As `_probe` for a half, but by looking up each edit of the other half."""
+    text, bounds, _, entries = table
+    low, high, _ = _bucket(table, typed, part, length)
+    first, end = (length // 2, length + 1) if part == _FIRST_HALF else (0, length // 2 + 2)
+    before = len(found)
+    for key in _edited(typed, length, first, end):
+        start, stop, check = _bucket(table, key, _WHOLE, length)
+        for entry in range(start, stop):
+            if entries[entry, 0] != check:
+                continue
+            name, at = entries[entry, 1], len(found)
+            place = _place_of(entries, low, high, name)
+            if place == high or entries[place, 1] != name:
+                break  # it is not filed by halves, nor is any later bearer of this key
+            while at > before and found[at - 1] > name:
+                at -= 1
+            if at >= limit:
+                break
+            is_new = at == before or found[at - 1] != name
+            if is_new and _edits(typed, text[bounds[name] : bounds[name + 1]]) == 1:
+                found.insert(at, name)
+    while len(found) > limit:
+        found.pop()
+
+
+@kernel
+def _probe(table: Table, typed: Array, part: int, length: int, limit: int, found: list[int]) -> None:
+    text, bounds, _, entries = table
+    low, high, check = _bucket(table, typed, part, length)
+    if part != _WHOLE and high - low > _CROWDED:
+        _guess(table, typed, part, length, limit, found)
+        return
+    for entry in range(low, high):
+        if len(found) >= limit:
+            break
+        if entries[entry, 0] == check:
             name = entries[entry, 1]
             if _edits(typed, text[bounds[name] : bounds[name + 1]]) == (part != _WHOLE):
                 found.append(name)
+
+
+@kernel
+def find_key(table: Table, key: Array, end: int) -> list[int]:
+    """The names that have just this key, of those before number `end`."""
+    text, bounds, _, entries = table
+    low, high, check = _bucket(table, key, _WHOLE, len(key))
+    found = [0][:0]
+    for entry in range(low, high):
+        name = int(entries[entry, 1])
+        if name >= end:
+            break
+        if entries[entry, 0] == check and not _edits(key, text[bounds[name] : bounds[name + 1]]):
+            found.append(name)
+    return found
 
 
 @kernel
@@ -84,6 +166,9 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
     rows = [0][:0]
     found = [0][:0]
     words = len(word_bounds) - 1
+    letters = [0]  # before each word
+    for word in range(words):
+        letters.append(letters[-1] + letter_count(text[word_bounds[word] : word_bounds[word + 1]]))
     for first in range(1 if whole else words):
         for end in range(words if whole else first + 1, words + 1):
             typed = text[word_bounds[first] : word_bounds[end]]
@@ -102,7 +187,7 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
                     singular = typed[:-2].copy()
                     singular[-1] = _Y
                     _probe(table, singular, _WHOLE, size - 2, limit, found)
-            if not found and size <= MAX_TYPO_BYTES and letter_count(typed) >= MIN_TYPO_LETTERS - 1:
+            if not found and size <= MAX_TYPO_BYTES and letters[end] - letters[first] >= MIN_TYPO_LETTERS - 1:
                 match = TYPO
                 for length in range(size - 1, size + 2):
                     _probe(table, typed, _FIRST_HALF, length, limit, found)
@@ -110,3 +195,16 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
             for name in found:
                 rows.extend((first, end, name, match))
     return np.array(rows, np.int64).reshape(-1, 4)
+
+
+@kernel
+def buckets_near(table: Table, typed: Array) -> Array:
+    """`_bucket` for each half of each edit of `typed`. Between them, they hold all names within two edits."""
+    rows = [0][:0]
+    for length in range(len(typed) - 1, len(typed) + 2):
+        for key in _edited(typed, length, 0, length + 1):
+            for other in range(length - 1, length + 2):
+                for part in range(_FIRST_HALF, _SECOND_HALF + 1):
+                    for field in _bucket(table, key, part, other):
+                        rows.append(field)
+    return np.array(rows, np.int64).reshape(-1, 3)

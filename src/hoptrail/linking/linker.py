@@ -10,7 +10,7 @@ from operator import attrgetter
 from hoptrail.graph import kernels
 from hoptrail.linking.index import NameKind
 from hoptrail.linking.kernels import EXACT, PLURAL, TYPO
-from hoptrail.linking.names import Match, Names
+from hoptrail.linking.names import MAX_NAMESAKES, Match, Names
 from hoptrail.linking.numbers import find_literals
 from hoptrail.linking.phrasing import EDGE, Phrasing
 from hoptrail.linking.question import Hypothesis, Mention, Question
@@ -41,6 +41,7 @@ _LEAST_GAIN_BESIDE_A_NAME = -4.0
 _LEAST_NUMBER_GAIN = -2.0
 _MARGIN = 10.0
 _MAX_CANDIDATES = 12
+_CROWD = 100  # bearers of a name
 _FIRST = attrgetter("first")
 
 BRACKETED = re.compile(r"\[((?:[^\[\]]|\[[^\[\]]*\])+)\]")
@@ -101,15 +102,22 @@ class Linker:
                 - self._node_cost
             )
 
-        runs = [
-            (gain_of(*run), *run, matches) for run, matches in self._names.matches(question.words).items()
-        ]
+        found, cut = self._names.search(question.words, False, _CROWD)
+        runs = [(gain_of(*run), *run, matches) for run, matches in found.items()]
         mentions: list[Mention] = []
         least = _LEAST_GAIN
         for gain, first, end, matches in sorted(runs, reverse=True):
             if least - _CLASS_GAIN < gain < _ENOUGH_FOR_A_CLASS and self._names_a_class(matches):
                 gain = min(gain + _CLASS_GAIN, _ENOUGH_FOR_A_CLASS)
-            if gain > least and (mention := self._mention(question, first, end, matches, gain, proposals)):
+            if gain <= least:
+                continue
+            if (kind := cut.get((first, end))) is not None:
+                is_inside = any(each.first <= first and end <= each.end for each in mentions)
+                if kind == NameKind.SURNAME and (gain < 0 or is_inside):  # spare the look at every Smith
+                    matches, kind = [each for each in matches if each[0].target(each[1])[1] < kind], None
+                else:
+                    matches, kind = self._bearers(question.words[first:end])
+            if matches and (mention := self._mention(question, first, end, matches, kind, gain, proposals)):
                 mentions.append(mention)
                 least = max(least, min(mention.gain - _MARGIN, _LEAST_GAIN_BESIDE_A_NAME))
         for first, end, literal in find_literals(question):
@@ -126,6 +134,7 @@ class Linker:
                     False,
                     max(gain, same.gain if same else gain),
                     literal=literal,
+                    left_out=same.left_out if same else math.inf,
                 )
             )
         exact = [mention for mention in mentions if not mention.corrected]
@@ -134,12 +143,18 @@ class Linker:
             key=lambda mention: -mention.gain,
         )
 
+    def _bearers(self, words: list[str]) -> tuple[list[Match], int | None]:
+        """What all of `words` match, and the first `NameKind` that has too many bearers to list."""
+        found, cut = self._names.search(words, False, MAX_NAMESAKES)
+        return found.get((0, len(words)), []), cut.get((0, len(words)))
+
     def _mention(
         self,
         question: Question,
         first: int,
         end: int,
         matches: list[Match],
+        cut_kind: int | None,
         gain: float,
         proposals: Proposals,
     ) -> Mention | None:
@@ -183,6 +198,7 @@ class Linker:
             gain - least + fame,
             any(question.capitals[first:end]) or question.is_acronym(first),
             kinds == {NameKind.SURNAME},
+            left_out=math.inf if cut_kind is None else _KIND_COST[cut_kind] + _MATCH_COST[closest] - least,
         )
         if len(keys) > 1:
             proposals.unclear.append(mention)
@@ -231,12 +247,8 @@ class Linker:
                     )
                 )
                 continue
-            matches = self._names.matches(question.words[first:end], whole=True).get((0, end - first))
-            if (
-                first < end
-                and matches
-                and (mention := self._mention(question, first, end, matches, 0.0, proposals))
-            ):
+            matches, kind = self._bearers(question.words[first:end])
+            if matches and (mention := self._mention(question, first, end, matches, kind, 0.0, proposals)):
                 forced.append(replace(mention, gain=0.0))
             elif not any(each.span[0] < low - 1 and end <= each.end and each.gain > 0 for each in candidates):
                 # Not brackets within a longer name, then.

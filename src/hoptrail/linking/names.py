@@ -5,14 +5,15 @@ from collections.abc import Iterator
 
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
-from hoptrail.linking.index import NameIndex, NameKind
-from hoptrail.linking.kernels import EXACT
+from hoptrail.linking.index import NameIndex
 from hoptrail.literals import parse_literal
 from hoptrail.words import join_words, split_words
 
 MAX_NAMESAKES = 1000
 _YEAR = re.compile("[0-9]{4}")
 
+Run = tuple[int, int]
+"""The first word and the end word."""
 Match = tuple[NameIndex, int, int]
 """An index, a name's number in it, and the kind of match."""
 
@@ -29,27 +30,45 @@ class Names:
 
     def matches(
         self, words: list[str], whole: bool = False, limit: int = MAX_NAMESAKES
-    ) -> dict[tuple[int, int], list[Match]]:
+    ) -> dict[Run, list[Match]]:
         """For each run of `words`: the index, the name's number in it, and the kind of match."""
-        found: dict[tuple[int, int], list[Match]] = {}
+        return self.search(words, whole, limit)[0]
+
+    def search(
+        self, words: list[str], whole: bool, limit: int
+    ) -> tuple[dict[Run, list[Match]], dict[Run, int]]:
+        """`matches`, and for each run that reached `limit`, the first `NameKind` that may be incomplete."""
+        found: dict[Run, list[Match]] = {}
+        cut: dict[Run, int] = {}
         for index, hidden in zip(self.indexes, self.hidden, strict=False):
-            for first, end, name, match in index.find(words, whole, limit):
+            rows = index.find(words, whole, limit)
+            for first, end, name, match in rows:
                 if not hidden or index.target(name)[0] not in hidden:
                     found.setdefault((first, end), []).append((index, name, match))
+            # The rows of a run stand together, so a full one has the same run `limit` rows apart.
+            for (first, end, _, _), last in zip(rows, rows[limit - 1 :], strict=False):
+                if first == last[0] and end == last[1]:
+                    kind = index.target(last[2])[1]
+                    cut[first, end] = min(kind, cut.get((first, end), kind))
         if self._has_dates and not whole:
             for run, plain in _dates(words):
-                if matches := self.matches([plain], whole=True, limit=limit).get((0, 1)):
-                    found.setdefault(run, matches)
-        return found
+                matches, left_out = self.search([plain], True, limit)
+                if matches and run not in found:
+                    found[run] = matches[0, 1]
+                    if left_out:
+                        cut[run] = left_out[0, 1]
+        return found, cut
 
     def nodes(self, text: str) -> list[int]:
         """The nodes whose id is `text`; failing that, those that are named so."""
         words = split_words(text)
+        key = "".join(words).encode()
         named: dict[int, None] = {}
         identified: dict[int, None] = {}
-        for index, name, match in self.matches(words, whole=True, limit=2**31).get((0, len(words)), ()):
-            node, kind = index.target(name)
-            if match == EXACT and kind <= NameKind.ID:
+        for index, hidden in zip(self.indexes, self.hidden, strict=False):
+            for name in index.find_whole(key):
+                if (node := index.target(name)[0]) in hidden:
+                    continue
                 if self.graph.identify(node)[0] == text:
                     identified[node] = None
                 elif words and split_words(index.spelling(name)) == words:
@@ -60,18 +79,14 @@ class Names:
 
     def identified(self, identifier: str) -> list[int]:
         """The nodes with this id, retired ones too."""
-        words = split_words(identifier)
-        targets = (
-            index.target(name)
-            for index in self.indexes
-            for _, _, name, match in index.find(words, True, 2**31)
-            if match == EXACT
+        key = "".join(split_words(identifier)).encode()
+        nodes = dict.fromkeys(
+            index.target(name)[0] for index in self.indexes for name in index.find_whole(key)
         )
-        nodes = dict.fromkeys(node for node, kind in targets if kind <= NameKind.ID)
         return [node for node in nodes if self.graph.identify(node)[0] == identifier]
 
 
-def _dates(words: list[str]) -> Iterator[tuple[tuple[int, int], str]]:
+def _dates(words: list[str]) -> Iterator[tuple[Run, str]]:
     """The runs of words that spell a date, and its id."""
     for place, word in enumerate(words):
         if _YEAR.search(word):

@@ -1,5 +1,6 @@
 """A question as words, and ways to split it into names and other words."""
 
+import math
 import re
 from bisect import bisect_left
 from collections.abc import Iterator
@@ -29,6 +30,8 @@ class Mention:
     is_surname: bool = False
     literal: Literal | None = None
     """The number or date that the words spell. It need not be in the graph, so `nodes` may be empty."""
+    left_out: float = math.inf
+    """Where too many bear the name for `nodes` to hold them all: the least that the others may cost."""
 
 
 @dataclass(frozen=True, slots=True)

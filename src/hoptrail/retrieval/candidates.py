@@ -21,9 +21,10 @@ def step_priors(overlap: Overlap, step_counts: Array, offered: Array) -> Array:
     """How usual each step is at a node that offers the steps `offered`."""
     offsets, steps, shares = overlap[0], overlap[1], overlap[2]
     priors = step_counts * (_ODD_STEP_SHARE / step_counts.sum()) + 1e-12
-    for step in offered:
+    times = np.bincount(offered)  # namesakes offer the same steps over and over
+    for step in np.nonzero(times)[0]:
         for entry in range(offsets[step], offsets[step + 1]):
-            priors[steps[entry]] += shares[entry] / len(offered)
+            priors[steps[entry]] += shares[entry] * times[step] / len(offered)
     return np.minimum(priors, 1.0)  # type: ignore[no-any-return]
 
 

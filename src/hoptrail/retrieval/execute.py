@@ -9,9 +9,9 @@ import numpy as np
 
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import TARGET
-from hoptrail.graph.spread import edges_from
+from hoptrail.graph.walking import edges_from
 from hoptrail.jit import interpreting, is_interpreting
-from hoptrail.retrieval.measures import compare, measure, span_of, values_of
+from hoptrail.retrieval.measures import compare, distinct_pairs, measure, span_of, values_of
 from hoptrail.retrieval.members import CitedFact, Members, follow, of_type
 from hoptrail.retrieval.overview import connect, neighbours
 from hoptrail.retrieval.reading import NO_STEP, Ask, Branch, Join, Link, Pick, Reading, gives_nodes
@@ -32,7 +32,7 @@ class Outcome(Members):
 
 def execute(graph: Graph, reading: Reading, limit: int = MAX_EDGES_PER_STEP) -> Outcome:
     if is_interpreting() and limit > _WORK_WORTH_COMPILING:
-        if not reading.among or graph.node_count <= _WORK_WORTH_COMPILING:
+        if not reading.among or max(graph.node_count, graph.fact_count // 10) <= _WORK_WORTH_COMPILING:
             outcome = execute(graph, reading, _WORK_WORTH_COMPILING)
             if not outcome.truncated:
                 return outcome
@@ -81,7 +81,7 @@ class _Run:
         sources = [group for group in groups if gives_nodes(group)]
         sets = [reduce(or_, map(self._reach, group)) for group in sources]
         if self._reading.among:
-            sets.append(of_type(self._graph, self._reading.among))
+            sets.append(of_type(self._graph, self._reading.among, self._limit))
         sets = sets or [Members.of(list({branch.start for branch in self._subjects}))]
         self._lacks_facts = not all(len(each.nodes) for each in sets)
         members = reduce(and_, sets)
@@ -112,7 +112,8 @@ class _Run:
             branch = reading.branches[0]
             before = follow(self._graph, branch, branch.steps[:-1], self._limit)
             edges, _ = edges_from(self._graph.adjacency, before.nodes, branch.steps[-1], self._limit)
-            targets = np.sort(np.unique(edges[:, :2], axis=0)[:, TARGET])
+            targets = edges[distinct_pairs(edges), TARGET]
+            targets.sort()
             counts = np.searchsorted(targets, members.nodes, "right") - np.searchsorted(
                 targets, members.nodes
             )

@@ -10,7 +10,7 @@ from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import CITATION, TARGET
 from hoptrail.graph.segment import NodeKind
-from hoptrail.graph.spread import edges_from
+from hoptrail.graph.walking import edges_from
 from hoptrail.literals import EPOCH, Literal
 from hoptrail.retrieval.members import CitedFact, Members, cited
 from hoptrail.retrieval.reading import Branch, Link, leads_to_values
@@ -48,7 +48,7 @@ def measure(graph: Graph, members: Members, step: int, limit: int) -> Measures:
         edges, values = edges[~np.isnan(values)], values[~np.isnan(values)]
         return Measures(members, edges[:, 0], values, lambda row: facts(edges[row : row + 1]))
     if graph.schema.relations[step >> 1].mutual:  # a fact may be stated both ways
-        edges = edges[np.unique(edges[:, :2], axis=0, return_index=True)[1]]
+        edges = edges[distinct_pairs(edges)]
     counts = np.bincount(edges[:, 0], minlength=len(members.nodes))
     ends = np.cumsum(counts)
     return Measures(
@@ -57,6 +57,11 @@ def measure(graph: Graph, members: Members, step: int, limit: int) -> Measures:
         counts,
         lambda row: facts(edges[ends[row] - counts[row] : ends[row]][:_FACTS_CITED_FOR_A_COUNT]),
     )
+
+
+def distinct_pairs(edges: Array) -> Array:
+    """The first row of each place and target, sorted by those. Sorting whole rows would be far slower."""
+    return np.unique(edges[:, 0].astype(np.int64) << 32 | edges[:, TARGET], return_index=True)[1]
 
 
 def values_of(graph: Graph, nodes: Array, step: int) -> Array:

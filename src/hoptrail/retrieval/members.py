@@ -8,11 +8,13 @@ import numpy as np
 
 from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
-from hoptrail.graph.kernels import CITATION, MAX_STEPS, NODE, PARENT, TARGET, walk
+from hoptrail.graph.kernels import CITATION, MAX_STEPS, NODE, PARENT, TARGET
 from hoptrail.graph.spread import DEPTH, ORIGIN, STEP_TAKEN, nodes_offering, spread
+from hoptrail.graph.walking import walk
 from hoptrail.retrieval.reading import Branch
 
-MAX_NODES_SCANNED = 30_000_000
+_NODES_SCANNED_FOR_AN_EDGE = 25  # of the limit on a step
+_MANY = 20_000
 
 CitedFact = tuple[int, int, int, int]
 """Head, relation, tail and citation."""
@@ -41,7 +43,13 @@ class Members:
         """Places in `nodes`, best supported first; all of them if `top` is 0."""
         if len(self.nodes) == 1:
             return [0]
-        return (-self.support).argsort(kind="stable")[: top or None].tolist()  # type: ignore[no-any-return]
+        if len(self.nodes) <= _MANY or not 0 < top < _MANY:
+            return (-self.support).argsort(kind="stable")[: top or None].tolist()  # type: ignore[no-any-return]
+        # A later member has to beat the last of the best among the first ones.
+        first, later = self.support[:_MANY], self.support[_MANY:]
+        least = np.partition(first, -top)[-top]
+        places = np.append(np.flatnonzero(first >= least), _MANY + np.flatnonzero(later > least))
+        return places[(-self.support[places]).argsort(kind="stable")[:top]].tolist()  # type: ignore[no-any-return]
 
     def evidence(self, place: int) -> list[CitedFact]:
         return [fact for prove, keys in self.proofs if (key := keys.item(place)) >= 0 for fact in prove(key)]
@@ -51,14 +59,14 @@ class Members:
         return Members(self.nodes[places], self.support[places], [*kept, *proofs], self.truncated)
 
     def __and__(self, other: "Members") -> "Members":
-        _, ours, theirs = np.intersect1d(self.nodes, other.nodes, assume_unique=True, return_indices=True)
+        ours, theirs = shared_places(self.nodes, other.nodes)
         both = self.take(ours, *other.take(theirs).proofs)
         both.support *= other.support[theirs]
         both.truncated |= other.truncated
         return both
 
     def __sub__(self, other: "Members") -> "Members":
-        rest = self.take(np.flatnonzero(~np.isin(self.nodes, other.nodes)))
+        rest = self.take(np.flatnonzero(~_are_among(self.nodes, other.nodes)))
         rest.truncated |= other.truncated
         return rest
 
@@ -79,25 +87,47 @@ class Members:
         return Members(reached[:, NODE].copy(), 1 / reached[:, DEPTH], proofs, self.truncated or truncated)
 
 
+def shared_places(nodes: Array, others: Array) -> tuple[Array, Array]:
+    """Where each of the nodes that both have first stands in each, in the order of their numbers."""
+    if len(nodes) + len(others) <= _MANY:
+        return np.intersect1d(nodes, others, return_indices=True)[1:]
+    ours = np.flatnonzero(_are_among(nodes, others))
+    theirs = np.flatnonzero(_are_among(others, nodes[ours]))
+    _, here, there = np.intersect1d(nodes[ours], others[theirs], return_indices=True)
+    return ours[here], theirs[there]
+
+
+def _are_among(nodes: Array, others: Array) -> Array:
+    """For large sets, a byte for each node of the graph is quicker than the sorting that numpy prefers."""
+    return np.isin(nodes, others, kind="table" if len(nodes) + len(others) > _MANY else None)
+
+
 def follow(graph: Graph, branch: Branch, steps: tuple[int, ...], limit: int) -> Members:
-    one, two, three = (*steps, -1, -1, -1)[:MAX_STEPS]
-    trail, support, first, truncated = walk(
-        graph.adjacency, branch.start, (one, two, three), branch.may_return, limit
-    )
-    proof = partial(_walked, trail, steps), np.arange(first, len(trail))
-    return Members(trail[first:, NODE].copy(), support[first:], [proof], truncated)
+    padded = (*steps, -1, -1, -1)[:MAX_STEPS]
+    nodes, support, trails, truncated = walk(graph.adjacency, branch.start, padded, branch.may_return, limit)  # type: ignore[arg-type]
+    proof = partial(_walked, branch.start, steps, trails), np.arange(len(nodes), dtype=np.int32)
+    return Members(nodes, support, [proof], truncated)
 
 
-def of_type(graph: Graph, arrivals: tuple[int, ...]) -> Members:
+def of_type(graph: Graph, arrivals: tuple[int, ...], limit: int) -> Members:
     is_wanted = np.zeros(len(graph.schema.step_counts), bool)
     is_wanted[np.array(arrivals) ^ 1] = True
-    is_too_many = graph.node_count > MAX_NODES_SCANNED
-    rows = nodes_offering(graph.adjacency, 0 if is_too_many else graph.node_count, is_wanted)
+    is_too_many = graph.node_count > _NODES_SCANNED_FOR_AN_EDGE * limit
+    layers, removed, _ = graph.adjacency
+    rows, newer = (
+        nodes_offering(layer, removed, is_wanted, 0 if is_too_many else max(0, len(layer[1]) - 1))
+        for layer in layers
+    )
+    if len(newer):
+        newer = newer[~_are_among(newer[:, NODE], rows[:, NODE])]
+        rows = np.insert(rows, np.searchsorted(rows[:, NODE], newer[:, NODE]), newer, axis=0)
 
     def prove(row: int) -> list[CitedFact]:
         return [cited(*rows[row, [NODE, STEP_TAKEN, TARGET, CITATION]].tolist())]
 
-    return Members(rows[:, NODE].copy(), np.ones(len(rows)), [(prove, np.arange(len(rows)))], is_too_many)
+    return Members(
+        rows[:, NODE].copy(), np.ones(len(rows)), [(prove, np.arange(len(rows), dtype=np.int32))], is_too_many
+    )
 
 
 def chain_to(trail: Array, row: int) -> list[CitedFact]:
@@ -111,9 +141,11 @@ def chain_to(trail: Array, row: int) -> list[CitedFact]:
     return chain[::-1]
 
 
-def _walked(trail: Array, steps: tuple[int, ...], row: int) -> list[CitedFact]:
-    cells, chain = trail.data, []
-    for step in reversed(steps):
-        node, row, citation = cells[row, NODE], cells[row, PARENT], cells[row, CITATION]
-        chain.append(cited(cells[row, NODE], step, node, citation))
+def _walked(start: int, steps: tuple[int, ...], trails: list[Array], row: int) -> list[CitedFact]:
+    chain = []
+    for depth in reversed(range(len(steps))):
+        node, row, citation = trails[depth][row].tolist()
+        chain.append(
+            cited(trails[depth - 1].item(row, NODE) if depth else start, steps[depth], node, citation)
+        )
     return chain[::-1]

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from itertools import islice, product
 from typing import NamedTuple
 
+import numpy as np
+
 from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.linker import PART_OF_A_NAME
@@ -35,51 +37,77 @@ class Starts(NamedTuple):
     mentions: Sequence[Mention]
     offers: Sequence[Offers]
 
+    def choices(self, graph: Graph, draft: Draft) -> list[list[Branch]]:
+        """For each branch, the ways to start it, the likeliest first."""
+        return [
+            _started(graph, branch, self.mentions[owner], self.offers[owner], draft.reading.arrival)
+            for branch, owner in zip(draft.reading.branches, draft.owners, strict=True)
+        ]
+
     def readings(self, graph: Graph, draft: Draft) -> Iterator[Reading]:
         """None where a number that the graph lacks would have to start a path."""
-        reading = draft.reading
-        choices = [
-            _started(graph, branch, self.mentions[owner], self.offers[owner], reading.arrival)
-            for branch, owner in zip(reading.branches, draft.owners, strict=True)
-        ]
-        for branches in islice(product(*choices), _NAMESAKES_RUN):
-            started = Reading(branches, *reading[1:])
-            yield started if started.has_nodes else started._replace(among=branches[0].steps)
+        return _readings(draft.reading, self.choices(graph, draft))
+
+
+def _readings(reading: Reading, choices: list[list[Branch]]) -> Iterator[Reading]:
+    for branches in islice(product(*choices), _NAMESAKES_RUN):
+        started = Reading(branches, *reading[1:])
+        yield started if started.has_nodes else started._replace(among=branches[0].steps)
 
 
 def run(graph: Graph, draft: Draft, starts: Starts) -> Candidate | None:
+    choices, mentions = starts.choices(graph, draft), [starts.mentions[owner] for owner in draft.owners]
     found: list[tuple[float, Outcome]] = []
-    for reading in starts.readings(graph, draft):
-        pairs = zip(reading.branches, draft.owners, strict=True)
+    for reading in _readings(draft.reading, choices):
+        pairs = zip(reading.branches, mentions, strict=True)
         found.append(
-            (
-                sum(starts.mentions[owner].nodes.get(each.start, 0) for each, owner in pairs),
-                execute(graph, reading),
-            )
+            (sum(mention.nodes.get(each.start, 0) for each, mention in pairs), execute(graph, reading))
         )
         if found[-1][1].truncated:
             break
-    if len(found) < 2:
-        return Candidate(math.exp(-found[0][0]), found[0][1], draft, []) if found else None
+    if not found:
+        return None
     cost, outcome = min(found, key=lambda each: (not len(each[1].nodes), each[0]))
     rivals = [
         other
         for same, other in found
         if same == cost and len(other.nodes) and not same_answers(other, outcome)
     ]
-    ours = {branch.start for branch in outcome.reading.branches}
-    theirs = dict.fromkeys(branch.start for other in rivals for branch in other.reading.branches)
-    namesakes = [node for node in theirs if node not in ours]
-    return Candidate(
-        math.exp(-cost), outcome, draft, [*(ours - set(theirs)), *namesakes] if namesakes else []
+    namesakes = []
+    if rivals:
+        ours = {branch.start for branch in outcome.reading.branches}
+        theirs = dict.fromkeys(branch.start for other in rivals for branch in other.reading.branches)
+        if namesakes := [node for node in theirs if node not in ours]:
+            namesakes = [*(ours - set(theirs)), *namesakes]
+    is_whole = len(found) == math.prod(map(len, choices)) and all(
+        each.left_out == math.inf for each in mentions
     )
+    if not (namesakes or is_whole):
+        namesakes = _untried(mentions, choices, outcome.reading, [other.reading for _, other in found])
+    return Candidate(math.exp(-cost), outcome, draft, namesakes)
+
+
+def _untried(
+    mentions: list[Mention], choices: list[list[Branch]], best: Reading, tried: list[Reading]
+) -> list[int]:
+    """Some of the namesakes, if a limit passed over any that the name fits as well as it does the best."""
+    equals = []
+    for mention, own, branch in zip(mentions, choices, best.branches, strict=True):
+        cost = mention.nodes.get(branch.start, 0)
+        if branch.start in mention.nodes and cost >= mention.left_out:
+            return list(dict.fromkeys([branch.start, *mention.nodes]))[:_NAMESAKES_RUN]
+        equals.append([each.start for each in own if mention.nodes.get(each.start, 0) <= cost])
+    starts = {tuple(branch.start for branch in reading.branches) for reading in tried}
+    if all(each in starts for each in product(*equals)):
+        return []
+    return list(dict.fromkeys(node for own in equals if len(own) > 1 for node in own[:_NAMESAKES_RUN]))
 
 
 def same_answers(one: Outcome, other: Outcome) -> bool:
     if one.value is not None or other.value is not None:
         return one.value == other.value and one.reading.ask == other.reading.ask
     return one is other or (
-        len(one.nodes) == len(other.nodes) and set(one.nodes.tolist()) == set(other.nodes.tolist())
+        len(one.nodes) == len(other.nodes) and bool((np.sort(one.nodes) == np.sort(other.nodes)).all())
     )
 
 
