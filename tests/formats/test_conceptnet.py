@@ -115,6 +115,11 @@ def test_atomic_is_spelled_as_conceptnet_is(tmp_path, caplog, header):
     }
 
 
+def test_atomic_follows_its_header(tmp_path):
+    (path := tmp_path / "a.csv").write_text("tail,head,relation\nto rest,PersonX sits,xIntent\n")
+    assert facts(path) == [("person_x_sits", "xIntent", "rest", None, 2)]
+
+
 def test_other_facts_with_such_relations_stay_as_typed(tmp_path):
     (path := tmp_path / "a.tsv").write_text("The Audit\tisAfter\tnone\nA Storm\tCauses\tThe Flood\n")
     assert [fact[:3] for fact in facts(path)] == [

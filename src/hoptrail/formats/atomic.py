@@ -6,6 +6,7 @@ import polars as pl
 
 from hoptrail.formats.sheet import Sheet
 from hoptrail.formats.statements import Form, Statements
+from hoptrail.formats.triples import under_fact_header
 
 log = logging.getLogger(__name__)
 
@@ -28,21 +29,24 @@ _RELATIONS = {
     *(*_NAMES, *_AS_IN_CONCEPTNET, "AtLocation", "CapableOf", "Causes", "Desires", "HasProperty"),
     *("HinderedBy", "MadeUpOf", "NotDesires", "isAfter", "isBefore"),
 }
+_OPENING_ROWS = 20
 _NO_ANSWER = ["", "none"]
 _PERSON, _BLANK = r"\bperson ?([xyz])(?:'?s\b)?\b", r"_{2,}"
 _WORD = r"[\p{L}\p{N}]+(?:['.][\p{L}\p{N}]+)*"
 
 
 def atomic_rows(sheet: Sheet) -> pl.DataFrame | None:
-    """The rows under any header, if they begin with ATOMIC's relations and some are its alone."""
-    if sheet.width < 3:
+    """With the head, the relation and the tail first, if it has ATOMIC's relations, some its alone."""
+    sheet, places = under_fact_header(sheet, ()) or (sheet, list(range(sheet.width)))
+    if len(places) < 3:
         return None
-    are_known = [cells[1] in _RELATIONS for cells in sheet.opening()]
-    if 2 * sum(are_known) < len(are_known) or not sheet.cells["1"].is_in(list(_NAMES)).any():
+    rows = sheet.cells.select("row", **{str(n): str(place) for n, place in enumerate(places)})
+    opening = rows.head(_OPENING_ROWS)
+    are_usual = 2 * opening["1"].is_in(list(_RELATIONS)).sum() >= len(opening)
+    has_weights = len(places) > 3 and opening["3"].count()
+    if has_weights or not are_usual or not rows["1"].is_in(list(_NAMES)).any():
         return None
-    if any(any(cells[3:]) for cells in sheet.opening()):
-        return None
-    return sheet.cells.slice(are_known.index(True))
+    return rows.slice(opening["1"].is_not_null().arg_max() or 0)  # under any title
 
 
 def read_atomic(sheet: Sheet, rows: pl.DataFrame, into: Statements) -> None:

@@ -40,7 +40,7 @@ def assertion_rows(sheet: Sheet) -> pl.DataFrame | None:
     """For a copy that was saved in another way, perhaps with a header and a column of row numbers."""
     for place, cells in enumerate(sheet.opening()):
         for uri, (cell, after) in enumerate(pairwise(cells[:-3])):
-            if cell.startswith("/a/[") and after.startswith("/r/"):
+            if (cell[:4] + after[:3]).lower() == "/a/[/r/":
                 columns = {field: str(uri + step) for step, field in enumerate(_FIELDS, 1)}
                 return sheet.cells.slice(place).select("row", **columns)
     return None
