@@ -9,7 +9,8 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from hoptrail.cli import asking, choosing, data, learning, render, serving
+from hoptrail.cli import asking, choosing, data, downloading, learning, render, serving
+from hoptrail.cli.batch_options import BatchCommand
 from hoptrail.cli.options import ManyValuesCommand
 from hoptrail.errors import HoptrailError
 
@@ -41,13 +42,14 @@ def _options(
 app.command()(serving.demo)
 app.command(cls=ManyValuesCommand)(data.build)
 app.command(cls=ManyValuesCommand)(learning.train)
-app.command()(asking.ask)
-app.command()(choosing.choose)
+app.command(cls=BatchCommand)(asking.ask)
+app.command(cls=BatchCommand)(choosing.choose)
 app.command("eval")(learning.evaluate)
 app.command()(data.info)
 app.command()(data.update)
 app.command()(serving.serve)
 app.command()(serving.mcp)
+app.command()(downloading.download)
 
 
 def main() -> None:

@@ -12,6 +12,7 @@ from typer import Argument, Option
 
 import hoptrail
 from hoptrail.cli import render, spreadsheet
+from hoptrail.cli.batch_options import Device, Hardware, Ray, Workers
 from hoptrail.cli.options import KB, Infer, Json, Model
 from hoptrail.cli.prompt import converse
 from hoptrail.errors import HoptrailError
@@ -33,12 +34,17 @@ def ask(
     model: Model = DEFAULT_MODEL,
     as_json: Json = False,
     as_csv: Annotated[bool, Option("--csv", help="Print a table for a spreadsheet.")] = False,
+    workers: Workers = None,
+    ray: Ray = None,
+    device: Device = "auto",
 ) -> None:
     """Answer a question, with the facts that prove each answer."""
     if file and question is not None:
         raise HoptrailError("Give a question or --file, not both.")
     if as_json and as_csv:
         raise HoptrailError("Give --json or --csv, not both.")
+    hardware = Hardware(workers, ray, device)
+    hardware.check(bool(file))
     opened = hoptrail.open(kb)
     answer = partial(opened.ask, top=top, model=model, infer=infer)
     is_typed = not file and (question is not None or sys.stdin.isatty())
@@ -54,7 +60,7 @@ def ask(
         from hoptrail.formats.questions import read_questions
 
         questions = [example.question for example in read_questions(file)]
-        shown = answer_all(opened, questions, show, top, model, infer)
+        shown = answer_all(opened, questions, show, hardware, top=top, model=model, infer=infer)
         shown = shown if sys.stdout.isatty() else track(shown, "Answering", len(questions))
     elif question is not None:
         with interpreting(model == DEFAULT_MODEL and not infer):

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +10,7 @@ import typer
 from typer import Argument, Option
 
 import hoptrail
+from hoptrail.cli.batch_options import Device, Hardware, Ray, Workers
 from hoptrail.cli.options import KB, Json, Model
 from hoptrail.cli.render import inert, percent, styled, table
 from hoptrail.errors import HoptrailError
@@ -38,23 +40,36 @@ def choose(
     sources: Annotated[bool, Option("--sources", help="Show the file and line of the evidence.")] = False,
     model: Model = CHOICE_MODEL,
     as_json: Json = False,
+    workers: Workers = None,
+    ray: Ray = None,
+    device: Device = "auto",
 ) -> None:
     """Pick the likeliest choice, with the facts that speak for each."""
     if file and (question is not None or choices):
         raise HoptrailError("Give a question with its choices, or --file, not both.")
-    results: Iterable[ChoiceResult]
+    hardware = Hardware(workers, ray, device)
+    hardware.check(bool(file))
+    show = _as_json if as_json else partial(_rendered, sources=sources, with_question=bool(file))
+    shown: Iterable[str]
     if file:
         from hoptrail.choosing.examples import read_checked
+        from hoptrail.cli.batch import choose_all
 
         opened, examples = hoptrail.open(kb), read_checked([file], need_answers=False)
-        results = opened.choose_each(((each.question, each.choices) for each in examples), model=model)
-        results = results if sys.stdout.isatty() else track(results, "Choosing", len(examples))
+        shown = choose_all(
+            opened, [(each.question, each.choices) for each in examples], show, hardware, model
+        )
+        shown = shown if sys.stdout.isatty() else track(shown, "Choosing", len(examples))
     elif question is None or not choices:
         raise HoptrailError('Give a question and its choices, as in "QUESTION" -c A -c B, or --file.')
     else:
-        results = [hoptrail.open(kb).choose(question, choices, model=model)]
-    for result in results:
-        typer.echo(result.to_json().encode() if as_json else _rendered(result, sources, bool(file)))
+        shown = [show(hoptrail.open(kb).choose(question, choices, model=model))]
+    for text in shown:
+        typer.echo(text.encode() if as_json else text)
+
+
+def _as_json(result: "ChoiceResult") -> str:
+    return result.to_json()
 
 
 def _rendered(result: "ChoiceResult", sources: bool, with_question: bool) -> str:
