@@ -1,5 +1,6 @@
 import json
 import shutil
+import socket
 import sys
 from contextlib import suppress
 from dataclasses import replace
@@ -63,6 +64,9 @@ def test_two_ray_workers_answer_as_one_process_does(commands, tmp_path, monkeypa
         assert addresses <= {"127.0.0.1", "::ffff:127.0.0.1", "::1"}
         assert not any(word.endswith("dashboard.py") for word in programs)
     assert capfd.readouterr().out == ""
+    with socket.socket() as unused, pytest.raises(hoptrail.HoptrailError, match="could not be reached"):
+        unused.bind(("127.0.0.1", 0))
+        run(*commands[0], "--ray", f"127.0.0.1:{unused.getsockname()[1]}")
 
 
 def test_a_worker_refuses_another_kb_or_release(tmp_path, monkeypatch):

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import socket
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -16,6 +17,7 @@ from hoptrail.errors import HoptrailError
 from hoptrail.parallel import CORES
 
 _QUIET = {"log_to_driver": False, "logging_level": logging.ERROR}
+_SECONDS_TO_WAIT = 10
 _OBJECT_STORE_BYTES = 1 << 28  # only batches of text pass through it
 
 
@@ -50,6 +52,7 @@ def _start(address: str, cores: int) -> None:
     try:
         with redirect_stdout(sys.stderr):
             if address != LOCAL:
+                _knock(address)
                 ray.init(address, **_QUIET)
                 return
             # With the dashboard and usage statistics both off, Ray would still start this server, which asks
@@ -68,6 +71,13 @@ def _start(address: str, cores: int) -> None:
     except Exception as error:  # Ray raises the built-in kinds, and plain Exception
         action = "started" if address == LOCAL else f"reached at {address}"
         raise HoptrailError(f"Ray could not be {action} ({_lines(error)[0]}).") from None
+
+
+def _knock(address: str) -> None:
+    """Ray goes on trying a wrong address for minutes."""
+    host, _, port = address.removeprefix("ray://").rpartition(":")
+    if port.isdecimal():
+        socket.create_connection((host.strip("[]"), int(port)), _SECONDS_TO_WAIT).close()
 
 
 def in_ray(job: Job, batches: list[list[Any]], workers: int, gpu_share: float) -> Iterator[Done]:
