@@ -11,10 +11,18 @@ from typing import Any
 import polars as pl
 from data import OUT
 
+from hoptrail.parallel import CORES
+
 PEERS = ("ladybug", "ladybug-tables", "pyoxigraph")
-"""Ladybug loads quickest into one table, `Fact`, whose `relation` is a property. With `ladybug-tables` each
-relation is a table of its own name. Either way the nodes are `Node(name)`."""
+"""Ladybug loads quickest into one table, `Fact`, whose `relation` is a number that the table
+`Relation(name, number)` explains. With `ladybug-tables` each relation is a table of its own name.
+Either way the nodes are `Node(name)`."""
 ENTITY, RELATION = "urn:e:", "urn:r:"
+_SCHEMA = {
+    "Node": "CREATE NODE TABLE Node(name STRING PRIMARY KEY)",
+    "Relation": "CREATE NODE TABLE Relation(name STRING PRIMARY KEY, number UINT16)",
+    "Fact": "CREATE REL TABLE Fact(FROM Node TO Node, relation UINT16)",
+}
 _NOT_IN_IRI = {mark: f"%{ord(mark):02X}" for mark in '% <>"{}|^`\\[]#'}
 
 
@@ -88,27 +96,25 @@ def _load_ladybug(peer: str, facts: Path, path: Path) -> float:
     start, scratch = time.perf_counter(), path.with_name(f"{path.name}-files")
     scratch.mkdir(exist_ok=True)
     frame = _scan(facts).collect()
-    pl.concat([frame["head"], frame["tail"]]).unique().to_frame().write_parquet(
-        scratch / "Node.parquet", compression="uncompressed"
-    )
+    tables = {"Node": pl.concat([frame["head"], frame["tail"]]).unique().to_frame()}
     if peer == "ladybug":
-        tables = {"Fact": frame.select("head", "tail", "relation")}
+        names = frame["relation"].unique()
+        tables["Relation"] = names.to_frame().with_columns(number=pl.int_range(pl.len(), dtype=pl.UInt16))
+        number = pl.col("relation").cast(pl.Enum(names)).to_physical().cast(pl.UInt16)
+        tables["Fact"] = frame.select("head", "tail", number)
     else:
-        tables = {
-            key[0]: own
-            for key, own in frame.partition_by("relation", as_dict=True, include_key=False).items()
-        }
-    for number, rows in enumerate(tables.values()):
-        rows.write_parquet(scratch / f"{number}.parquet", compression="uncompressed")
-    names = list(tables)
-    del frame, tables, rows
+        parts = frame.partition_by("relation", as_dict=True, include_key=False)
+        tables |= {name: rows for (name,), rows in parts.items()}
+    files = {name: scratch / f"{number}.parquet" for number, name in enumerate(tables)}
+    for name, file in files.items():
+        tables.pop(name).write_parquet(file, compression="uncompressed")
+    del frame
     derived = time.perf_counter() - start
     with ladybug.Database(str(path)) as database, ladybug.Connection(database) as connection:
-        connection.execute("CREATE NODE TABLE Node(name STRING PRIMARY KEY)")
-        connection.execute(f"COPY Node FROM '{scratch / 'Node.parquet'}'")
-        for number, name in enumerate(names):
-            columns = ", relation STRING" * (peer == "ladybug")
-            connection.execute(f"CREATE REL TABLE `{name}`(FROM Node TO Node{columns})")
-            connection.execute(f"COPY `{name}` FROM '{scratch / f'{number}.parquet'}'")
+        for name, file in files.items():
+            connection.execute(_SCHEMA.get(name, f"CREATE REL TABLE `{name}`(FROM Node TO Node)"))
+            # On two threads, Ladybug 0.22 deadlocks while it indexes some millions of keys.
+            connection.set_max_threads_for_exec(1 if name == "Node" else CORES)
+            connection.execute(f"COPY `{name}` FROM '{file}'")
     shutil.rmtree(scratch)
     return derived

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from hoptrail.arrays import packed
 from hoptrail.formats.spellings import spellings
 from hoptrail.linking.spellings import name_keys
 from hoptrail.literals import COULD_BE_LITERAL, EPOCH, parse_literal, readings
@@ -71,8 +72,7 @@ def test_a_column_is_read_as_its_cells_are(texts):
     assert set(found) == {row for row in each if any(row[1:])}
 
 
-@given(st.lists(st.text("aZ09 _.,:/'()?!-+é李", max_size=8), max_size=50))
+@given(st.lists(st.text("aZ09 _.,:/'([?!-+é李ß⑴™한٣\u0301\u0345", max_size=8), max_size=50))
 def test_the_keys_of_a_column_are_those_of_a_question(names):
-    assert name_keys(pl.Series(names, dtype=pl.String)).to_list() == [
-        "".join(split_words(name)) for name in names
-    ]
+    column = pl.Series(names, dtype=pl.String)
+    assert name_keys(column, packed(column)[0]).to_list() == ["".join(split_words(name)) for name in names]

@@ -13,6 +13,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _interpreting = ContextVar("interpreting", default=False)
 _kernels: dict[str, list[Any]] = {}
+_long: set[Any] = set()
 
 
 def kernel(function: Function) -> Function:
@@ -64,8 +65,16 @@ def _compiled(module: str) -> dict[str, Any]:
         elif value is prefetch:
             names[name] = _compiled_prefetch()
     for function in _kernels[module]:
-        names[function.__name__] = numba.njit(cache=True)(FunctionType(function.__code__, names))
+        names[function.__name__] = numba.njit(
+            FunctionType(function.__code__, names), cache=True, nogil=function in _long
+        )
     return names
+
+
+def long_kernel(function: Function) -> Function:
+    """A kernel that lets other threads run meanwhile, which would only slow a short one."""
+    _long.add(function)
+    return kernel(function)
 
 
 def is_interpreting() -> bool:

@@ -35,7 +35,7 @@ def labels_of_new_relations(
 ) -> dict[str, tuple[int, list[str]]]:
     """A label that came before its relation had any fact was taken for an entity's."""
     old = [relation.id for relation in graph.schema.relations]
-    ids = adding.facts()["relation"].unique()
+    ids = adding.relations.texts()
     found = lookup.nodes(ids.filter(~ids.is_in(old))).filter(scope=-1)
     names = lookup.names_of(found["node"].to_list())
     return {key: (node, names[node]) for node, key in found["node", "id"].iter_rows() if names[node] != [key]}

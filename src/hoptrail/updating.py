@@ -1,6 +1,7 @@
 """`update`: adding and removing facts, and changing labels, with no training."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,19 +10,20 @@ import polars as pl
 
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import Writer, damaged
-from hoptrail.formats.facts import typed_facts
+from hoptrail.formats.facts import Facts, typed_facts
 from hoptrail.formats.labels import read_labels
 from hoptrail.formats.mapping import Options, parse_options
 from hoptrail.formats.sources import read_sources
 from hoptrail.formats.statements import Statements
-from hoptrail.graph.compile import TRIPLE, entities, fact_ends, number_nodes
+from hoptrail.graph.compile import TRIPLE
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.revision import Revision
 from hoptrail.graph.schema import Relation
 from hoptrail.graph.unpacking import facts_about, stated_facts
-from hoptrail.indexing import numbered_relations, save_mapping, saved_mapping, with_saved_choices
+from hoptrail.indexing import save_mapping, saved_mapping, with_saved_choices
 from hoptrail.jit import interpreting
-from hoptrail.linking.index import write_index
+from hoptrail.linking.filing import write_index
+from hoptrail.linking.index import NameKind
 from hoptrail.linking.lookup import FEW_ENOUGH_TO_INTERPRET, Lookup
 from hoptrail.linking.names import Names
 from hoptrail.linking.spellings import name_rows, with_labels
@@ -75,18 +77,20 @@ def write_update(
     removing = read_sources(remove, options, old_plans, lookup.entity_ids)[0]
     early = labels_of_new_relations(adding, graph, lookup)
     known = {key: each for key, (_, each) in early.items()} | adding.labels | given
-    added, relations = typed_facts(adding, known, options, graph.schema.relations, lookup.are_entities)
-    unwanted, all_relations = typed_facts(
-        removing, {}, replace(options, values=[], ids=[]), relations.values(), lookup.are_entities
+    named = list(adding.fallback_names | adding.labels | given)
+    stated = typed_facts(adding, known, options, named, graph.schema.relations, lookup.are_entities)
+    relations = stated.relations
+    unwanted = typed_facts(
+        removing, {}, replace(options, values=[], ids=[]), (), relations.values(), lookup.are_entities
     )
     for key in relations.keys() & (adding.labels | given):
         relations[key] = replace(relations[key], names=merged_names(key, relations[key].names, adding, given))
 
     files = list(dict.fromkeys([*writer.manifest.files, *adding.file_names()]))
     places = np.array([files.index(name) for name in adding.file_names()], np.int32)
-    added = numbered_relations(added, relations).with_columns(file=places[added["file"].to_numpy()])
-    named = [key for key in adding.fallback_names | adding.labels | given if key not in relations]
-    nodes, added = _number(added, named, lookup, graph.node_count)
+    nodes, added = _number(stated, lookup, graph.node_count)
+    added = added.with_columns(file=places[added["file"].to_numpy()])
+    named = [key for key in named if key not in relations]
     renamed = renamed_nodes(nodes.filter(pl.col("node") < graph.node_count), adding, given, lookup)
     new = nodes.filter(pl.col("node") >= graph.node_count)
     new = with_labels(
@@ -94,7 +98,7 @@ def write_update(
     )
 
     changes = Changes(new_relations=list(relations)[len(graph.schema.relations) :])
-    removed = _find_removed(unwanted, all_relations, lookup, graph, changes)
+    removed = _find_removed(unwanted, lookup, graph, changes)
     removed = pl.concat([removed, _find_things(removing.bare_rows, lookup, graph)]).unique("fact")
     if removing.labels.keys() - removing.named_by_rows:
         log.warning("Names are not removed with facts; --labels replaces them.")
@@ -111,7 +115,7 @@ def write_update(
     )
     is_changed = len(added) or len(removed) or len(new) or changes.labelled or kept & graph.retired
     if is_changed or compact:
-        _write(writer, names, revision, pl.concat([name_rows(new), name_rows(renamed)]), compact)
+        _write(writer, names, revision, [*name_rows(new), *name_rows(renamed)], compact)
         writer.manifest.updated |= bool(is_changed)
         writer.manifest.files = files if len(added) else writer.manifest.files
     if plans != old_plans:
@@ -125,19 +129,17 @@ def _check_numbers(options: Options, relations: list[Relation]) -> None:
             raise HoptrailError(f"To change how the numbers under {each.id} are read, build the KB again.")
 
 
-def _number(
-    facts: pl.DataFrame, named: list[str], lookup: Lookup, first_new: int
-) -> tuple[pl.DataFrame, pl.DataFrame]:
-    """The nodes that are spoken of, old and new, and the facts with their ends by number."""
-    nodes, places = number_nodes(pl.concat([fact_ends(facts), entities(pl.Series(named))]))
+def _number(facts: Facts, lookup: Lookup, first_new: int) -> tuple[pl.DataFrame, pl.DataFrame]:
+    """The nodes that are spoken of, old and new, and the facts with their ends by the graph's numbers."""
+    nodes = facts.nodes
     nodes = nodes.join(lookup.nodes(nodes["id"]), on=["id", "scope"], how="left", maintain_order="left")
     node = pl.col("node")
     nodes = nodes.with_columns(
         node.fill_null(first_new - 1 + node.is_null().cum_sum().cast(pl.Int64)).cast(pl.Int32)
     )
-    numbers = nodes["node"].to_numpy()[places]
-    facts = facts.with_columns(head=numbers[: len(facts)], tail=numbers[len(facts) : 2 * len(facts)])
-    return nodes, facts.unique(TRIPLE, keep="first", maintain_order=True)
+    return nodes, facts.rows.with_columns(
+        nodes["node"].gather(facts.rows[end]).alias(end) for end in ("head", "tail")
+    )
 
 
 def _find_things(ids: list[str], lookup: Lookup, graph: Graph) -> pl.DataFrame:
@@ -148,22 +150,15 @@ def _find_things(ids: list[str], lookup: Lookup, graph: Graph) -> pl.DataFrame:
     return facts_about(graph, found["node"].to_numpy())
 
 
-def _find_removed(
-    facts: pl.DataFrame, relations: dict[str, Relation], lookup: Lookup, graph: Graph, changes: Changes
-) -> pl.DataFrame:
-    facts = facts.unique(TRIPLE, keep="first", maintain_order=True)
-    wanted = _number(
-        numbered_relations(facts, relations).with_row_index("place"), [], lookup, graph.node_count
-    )[1]
-    wanted = wanted.select("place", *TRIPLE)
+def _find_removed(facts: Facts, lookup: Lookup, graph: Graph, changes: Changes) -> pl.DataFrame:
+    wanted = _number(facts, lookup, graph.node_count)[1].select(TRIPLE).with_row_index("place")
     mutual = wanted.filter(
-        pl.col("relation").is_in([n for n, each in enumerate(relations.values()) if each.mutual])
+        pl.col("relation").is_in([n for n, each in enumerate(facts.relations.values()) if each.mutual])
     )
     wanted = pl.concat([wanted, mutual.with_columns(head="tail", tail="head")])
     found = stated_facts(graph, wanted["head"].unique().to_numpy()).join(wanted, on=TRIPLE)
-    changes.missing = (
-        facts.with_row_index("place").join(found, on="place", how="anti").sort("place")[TRIPLE].rows()
-    )
+    missing = facts.rows.with_row_index("place").join(found, on="place", how="anti").sort("place")
+    changes.missing = facts.spelled(missing)[TRIPLE].rows()
     if changes.missing:
         note = "%d of the facts to remove are not in the KB, such as: %s."
         log.warning(note, len(changes.missing), " | ".join(changes.missing[0]))
@@ -172,7 +167,8 @@ def _find_removed(
 
 def _cells(adding: Statements, relations: dict[str, Relation], nodes: pl.DataFrame) -> pl.DataFrame:
     """By number, each head and relation whose facts the rows of a table give in full."""
-    cells = numbered_relations(adding.cells().filter(pl.col("relation").is_in(list(relations))), relations)
+    number = pl.col("relation").cast(pl.Enum(list(relations)), strict=False).to_physical().cast(pl.Int32)
+    cells = adding.cells().with_columns(number).drop_nulls("relation")
     return cells.join(nodes.filter(scope=-1), left_on="head", right_on="id").select("relation", head="node")
 
 
@@ -193,7 +189,9 @@ def _reconcile(
     return added, pl.concat([removed, outdated])
 
 
-def _write(writer: Writer, names: Names, revision: Revision, new_names: pl.DataFrame, compact: bool) -> None:
+def _write(
+    writer: Writer, names: Names, revision: Revision, new_names: list[pl.DataFrame], compact: bool
+) -> None:
     graph, folder = names.graph, writer.new_part("segment")
     size = len(revision.added) + len(revision.removed)
     delta_size = size + len(revision.labels) + len(graph.renamed)
@@ -203,15 +201,20 @@ def _write(writer: Writer, names: Names, revision: Revision, new_names: pl.DataF
     is_folded = compact or len(graph.segments[0].sources) <= SMALL_GRAPH or delta_size > LARGEST_DELTA
     is_folded = is_folded or revision.empties_a_base_relation()
     node = pl.col("node")
-    rows = [
-        index.frame().filter(~node.is_in(list(revision.labels))) for index in names.indexes[not is_folded :]
-    ]
+
+    def all_names() -> Iterator[pl.DataFrame]:
+        outdated = ([*revision.labels, *graph.renamed], list(revision.labels))
+        for kind in NameKind:
+            for index, nodes in list(zip(names.indexes, outdated, strict=False))[not is_folded :]:
+                yield from (rows.filter(~node.is_in(nodes)) if nodes else rows for rows in index.frames(kind))
+            yield from (rows.filter(kind=kind.value) for rows in new_names)
+
     if is_folded:
-        rows[0] = rows[0].filter(~node.is_in(list(graph.renamed)))
-        numbers, index = revision.write_folded(folder, forgets=compact), pl.concat([*rows, new_names])
-        write_index(folder, index.with_columns(node=numbers[index["node"].to_numpy()]).filter(node >= 0))
+        numbers = revision.write_folded(folder, forgets=compact)
+        moved = (rows.with_columns(node=numbers[rows["node"].to_numpy()]) for rows in all_names())
+        write_index(folder, (rows.filter(node >= 0) for rows in moved))
     else:
         with interpreting(2 * size <= FEW_ENOUGH_TO_INTERPRET):
             revision.write_delta(folder)
-        write_index(folder, pl.concat([*rows, new_names]))
+        write_index(folder, all_names())
     writer.manifest.segments = [*writer.manifest.segments[: not is_folded], folder.name]

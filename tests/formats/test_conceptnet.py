@@ -10,6 +10,7 @@ import hoptrail
 from hoptrail import HoptrailError
 from hoptrail.formats.mapping import parse_options
 from hoptrail.formats.sources import read_sources
+from hoptrail.indexing import read_contents
 
 
 def assertion(relation, head, tail, **details):
@@ -44,8 +45,8 @@ PersonX sleeps\txAttr\tNONE.
 
 
 def facts(path, **options):
-    statements = read_sources(path, parse_options(**options))[0]
-    return statements.facts().select("head", "relation", "tail", "weight", "row").rows()
+    found = read_contents(path, (), parse_options(**options)).facts
+    return found.spelled(found.rows).select("head", "relation", "tail", "weight", "row").rows()
 
 
 @pytest.mark.parametrize("block_bytes", [1, 300, 1 << 20])
@@ -143,13 +144,12 @@ def test_the_published_sample():
     path = Path(os.environ.get("HOPTRAIL_DATA", ""), "conceptnet", "conceptnet-assertions-sample.csv")
     if not path.exists():
         pytest.skip("needs ConceptNet's sample under HOPTRAIL_DATA")
-    expected = []
+    expected = {}
     for row, line in enumerate(path.read_text("utf-8").splitlines(), 1):
         _, relation, head, tail, details = line.split("\t")
         head, tail = (uri.split("/")[1:4] for uri in (head, tail))
         if head[:2] == tail[:2] == ["c", "en"] and head != tail:
-            expected.append(
-                (head[2], relation[3:], tail[2], pytest.approx(json.loads(details)["weight"]), row)
-            )
+            fact = (head[2], relation[3:], tail[2])
+            expected.setdefault(fact, (*fact, pytest.approx(json.loads(details)["weight"]), row))
     assert len(expected) > 50
-    assert facts(path) == expected
+    assert facts(path) == list(expected.values())

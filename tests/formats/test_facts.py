@@ -118,4 +118,4 @@ cells = st.text('ab ,;"é', min_size=1, max_size=6).map(lambda text: f"x{text}y"
 )
 def test_what_a_csv_writer_saves_is_read_back(tmp_path, facts, delimiter):
     content = delimited([("head", "relation", "tail"), *facts], delimiter)
-    assert triples(read(tmp_path, "f.csv", content)) == facts
+    assert triples(read(tmp_path, "f.csv", content)) == list(dict.fromkeys(facts))

@@ -52,12 +52,11 @@ def updated(path: Path, changes: "Changes") -> None:
 def preview(contents: "Contents") -> None:
     for description in contents.statements.descriptions:
         line(description)
-    facts = contents.facts.unique(["head", "relation", "tail"], keep="first", maintain_order=True)
-    counts, rows = dict(facts["relation"].value_counts().iter_rows()), []
-    for fact in (
-        facts.unique("relation", keep="first", maintain_order=True).head(_RELATIONS_LISTED).to_dicts()
-    ):
-        relation = contents.relations[fact["relation"]]
+    facts, relations, rows = contents.facts.rows, contents.facts.relations, []
+    counts = dict(zip(relations, facts["relation"].unique_counts(), strict=True))
+    examples = facts[facts["relation"].arg_unique().head(_RELATIONS_LISTED)]
+    for fact in contents.facts.spelled(examples).to_dicts():
+        relation = relations[fact["relation"]]
         head, tail = (contents.labels.get(fact[end], [fact[end]])[0] for end in ("head", "tail"))
         kind = ", ".join(relation.tail_types) or _leads_to(
             NodeKind(relation.kind).name.lower(), relation.unit

@@ -40,12 +40,13 @@ def atomic_rows(sheet: Sheet) -> pl.DataFrame | None:
     sheet, places = under_fact_header(sheet, ()) or (sheet, list(range(sheet.width)))
     if len(places) < 3:
         return None
-    rows = sheet.cells.select("row", **{str(n): str(place) for n, place in enumerate(places)})
-    opening = rows.head(_OPENING_ROWS)
+    columns = {str(n): str(place) for n, place in enumerate(places)}
+    opening = sheet.first.head(_OPENING_ROWS).select(**columns)
     are_usual = 2 * opening["1"].is_in(list(_RELATIONS)).sum() >= len(opening)
     has_weights = len(places) > 3 and opening["3"].count()
-    if has_weights or not are_usual or not rows["1"].is_in(list(_NAMES)).any():
+    if has_weights or not are_usual or not sheet.has_row(pl.col(columns["1"]).is_in(list(_NAMES))):
         return None
+    rows = sheet.cells.select("row", **columns)
     return rows.slice(opening["1"].is_not_null().arg_max() or 0)  # under any title
 
 

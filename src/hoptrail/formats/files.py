@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from hoptrail.formats.text import is_json_lines, json_values, read_text, suffix_of
+from hoptrail.formats.text import TextFile, is_json_lines, json_values, suffix_of
 
 if TYPE_CHECKING:
     from hoptrail.formats.sheet import Sheet
@@ -17,8 +17,8 @@ def is_binary_table(path: Path) -> bool:
     return suffix_of(path) in (*_WORKBOOKS, *_DATABASES, *_PARQUET)
 
 
-def read_sheets(path: Path, text: str | None = None) -> "list[Sheet]":
-    """`text` is the file's, where the caller has read it already."""
+def read_sheets(path: Path, file: TextFile | None = None) -> "list[Sheet]":
+    """A long table is streamed only for a caller that gives its `file`."""
     from hoptrail.formats.delimited import delimited_sheet
     from hoptrail.formats.frames import parquet_sheet, records_sheet
     from hoptrail.formats.sheet import Origin, name_of
@@ -33,7 +33,7 @@ def read_sheets(path: Path, text: str | None = None) -> "list[Sheet]":
         return database_sheets(path)
     if suffix_of(path) in _PARQUET:
         return [parquet_sheet(path)]
-    text = read_text(path) if text is None else text
-    if is_json_lines(path, text):
-        return [records_sheet(Origin(path), name_of(path), json_values(path, text))]
-    return [delimited_sheet(path, text)]
+    source = file or TextFile(path)
+    if is_json_lines(path, source.opening(100)):
+        return [records_sheet(Origin(path), name_of(path), json_values(path, source.text()))]
+    return [delimited_sheet(path, file or source.text())]

@@ -27,7 +27,7 @@ from hoptrail.formats.statements import Statements
 from hoptrail.formats.tables.planning import plan_tables
 from hoptrail.formats.tables.rows import RowReader
 from hoptrail.formats.tables.table import FindIds
-from hoptrail.formats.text import read_text, suffix_of
+from hoptrail.formats.text import TextFile, suffix_of
 from hoptrail.formats.triples import is_ordinary, read_triples, under_fact_header
 
 log = logging.getLogger(__name__)
@@ -51,7 +51,7 @@ def read_sources(
     ordinary = []
     for sheet in sheets:
         others = {plain_noun(name) for name in nouns - {sheet.name}} - {""}
-        if not (sheet.header or len(sheet.cells)):
+        if not (sheet.header or len(sheet.first)):
             continue
         if headed := under_neo4j_header(sheet):
             read_neo4j(headed, into)
@@ -97,7 +97,7 @@ def _is_chosen_as_table(sheet: Sheet, options: Options, saved: list[Plan]) -> bo
     header = set(map(column_name, opening[place])) - {""}
     # `name` may as well be the relation in the first row of a file of facts.
     may_be_facts = not sheet.header and sheet.width == 3
-    is_relation = may_be_facts and (options.are_saved or len(opening) == 1 or sheet.recurring(place)[1])
+    is_relation = may_be_facts and (options.are_saved or len(opening) == 1 or sheet.recurs(place, 1))
     headings = opening[place][:: 2 if is_relation else 1]
     has_key = not set(map(column_name, options.keys)).isdisjoint(map(column_name, headings))
     has_saved_header = any(
@@ -157,18 +157,18 @@ def _read(source: Any, options: Options, into: Statements) -> Iterator[Sheet]:
 
 
 def _read_file(path: Path, into: Statements) -> list[Sheet]:
-    text, suffix = None if is_binary_table(path) else read_text(path), suffix_of(path)
-    if text is not None and (suffix == ".graphml" or (suffix == ".xml" and "<graphml" in text[:5000])):
+    file, suffix = None if is_binary_table(path) else TextFile(path), suffix_of(path)
+    if file and (suffix == ".graphml" or (suffix == ".xml" and "<graphml" in file.opening(5000))):
         from hoptrail.formats.graphml import read_graphml
 
-        read_graphml(path, text, into)
-    elif text is not None and (suffix in _RDF or (suffix == ".json" and _JSON_LD.search(text, 0, 5000))):
+        read_graphml(path, file.text(), into)
+    elif file and (suffix in _RDF or (suffix == ".json" and _JSON_LD.search(file.opening(5000)))):
         from hoptrail.formats.rdf import read_rdf
 
-        read_rdf(path, text, "jsonld" if suffix == ".json" else suffix[1:], into)
+        read_rdf(path, file.text(), "jsonld" if suffix == ".json" else suffix[1:], into)
     else:
-        sheets = read_sheets(path, text)
-        if not any(len(sheet.cells) for sheet in sheets):
+        sheets = read_sheets(path, file)
+        if not any(len(sheet.first) for sheet in sheets):
             raise HoptrailError(f"{path}: there are no facts in this file.")
         return sheets
     return []

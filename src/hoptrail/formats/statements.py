@@ -1,14 +1,17 @@
 """What every reader of facts produces."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from hoptrail.arrays import Array
 from hoptrail.formats.sheet import Origin
+from hoptrail.formats.vocabulary import Vocabulary
 
 Labels = dict[str, list[str]]
 """For each id, its name and then its aliases."""
@@ -22,10 +25,13 @@ class Form(IntEnum):
     VALUE = 2
 
 
-_COLUMNS = pl.Schema(
+Columns = dict[str, Array]
+"""Facts by number: a `head` and a `tail` among the ids, a `relation`, a `weight` or NaN, and so on."""
+_KEPT = dict.fromkeys(("head", "relation", "tail", "row", "file"), "i4") | {"weight": "f4", "form": "u1"}
+_ROW = pl.Schema(
     {
         **dict.fromkeys(("head", "relation", "tail"), pl.String()),
-        **{"weight": pl.Float32(), "row": pl.Int32(), "form": pl.UInt8(), "file": pl.Int32()},
+        **{"weight": pl.Float32(), "row": pl.Int32(), "form": pl.UInt8()},
     }
 )
 Row = tuple[str, str, str, float | None, int, int]
@@ -48,24 +54,27 @@ class Statements:
     of_records: set[str] = field(default_factory=set)
     descriptions: list[str] = field(default_factory=list)
     """How each origin was read, for `--preview`."""
-    _facts: list[pl.DataFrame] = field(default_factory=list)
+    ids: Vocabulary = field(default_factory=Vocabulary)
+    """The texts of heads and tails."""
+    relations: Vocabulary = field(default_factory=Vocabulary)
+    _facts: defaultdict[str, bytearray] = field(default_factory=lambda: defaultdict(bytearray))
     _types: list[pl.DataFrame] = field(default_factory=list)
     _cells: list[pl.DataFrame] = field(default_factory=list)
 
     def add(self, origin: Origin, facts: pl.DataFrame, form: Form = Form.OPEN) -> None:
         """`facts` has `head`, `relation`, `tail` and `row`, and may have `weight` and `form`."""
-        defaults = {
-            "weight": None,
-            "form": form.value,
-            "file": self.origins.setdefault(origin, len(self.origins)),
-        }
-        facts = facts.with_columns(
-            **{key: pl.lit(value) for key, value in defaults.items() if key not in facts}
-        )
-        self._facts.append(facts.select(_COLUMNS.names()).cast(_COLUMNS))
+        file = self.origins.setdefault(origin, len(self.origins))
+        usual = {"weight": np.nan, "form": form.value, "file": file}
+        vocabularies = {"head": self.ids, "relation": self.relations, "tail": self.ids}
+        for name, kind in _KEPT.items():
+            if name in vocabularies:
+                column = vocabularies[name].numbers(facts[name].cast(pl.String))
+            else:
+                column = facts[name].to_numpy() if name in facts else np.full(len(facts), usual[name], kind)
+            self._facts[name] += np.ascontiguousarray(column, kind).data
 
     def add_rows(self, origin: Origin, rows: list[Row]) -> None:
-        self.add(origin, pl.DataFrame(rows, dict(list(_COLUMNS.items())[:-1]), orient="row"))
+        self.add(origin, pl.DataFrame(rows, _ROW, orient="row"))
 
     def name(self, identifier: str, names: Iterable[str | None]) -> None:
         if known := list(dict.fromkeys([*self.labels.get(identifier, ()), *filter(None, names)])):
@@ -79,8 +88,9 @@ class Statements:
         """Say that the facts given for these heads and this relation are all that there are."""
         self._cells.append(heads.to_frame("head").with_columns(relation=pl.lit(relation)))
 
-    def facts(self) -> pl.DataFrame:
-        return pl.concat([pl.DataFrame(schema=_COLUMNS), *self._facts])
+    def take_facts(self) -> Columns:
+        """The caller then has the only copy, and may change it in place."""
+        return {name: np.frombuffer(self._facts.pop(name, bytearray()), kind) for name, kind in _KEPT.items()}
 
     def types(self) -> pl.DataFrame:
         return pl.concat([pl.DataFrame(schema={"id": pl.String, "noun": pl.String}), *self._types]).unique()

@@ -1,19 +1,23 @@
 """A file's text, and its lines as JSON records."""
 
-import gzip
+import codecs
 import json
 import re
 import unicodedata
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import Any
 
-import chardet
+import numpy as np
 import orjson
 
 from hoptrail.errors import HoptrailError
+from hoptrail.formats.large_text import opened_bytes
 
+BLOCK_BYTES = 1 << 22
+_BLOCKS_THAT_SHOW_AN_ENCODING = 2
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 # Numbers stay as typed, since they may be ids: 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
@@ -27,25 +31,90 @@ def suffix_of(path: Path) -> str:
 
 
 def read_bytes(path: Path) -> bytes:
-    try:
-        data = path.read_bytes()
-        return gzip.decompress(data) if path.suffix.lower() == ".gz" else data
-    except (OSError, EOFError, zlib.error) as error:
-        raise HoptrailError(
-            f"{path}: cannot be read ({getattr(error, 'strerror', None) or error})."
-        ) from None
+    with opened_bytes(path) as file:
+        return file.read()
 
 
 def read_text(path: Path) -> str:
-    data = read_bytes(path)
-    encoding = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)["encoding"]
-    try:
-        text = data.decode(encoding or "utf-8")
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise HoptrailError(f"{path}: this is not a text file; save it as CSV or TSV in UTF-8.")
-    return plain_text(text.replace("\r\n", "\n").replace("\r", "\n"))
+    return TextFile(path).text()
+
+
+class TextFile:
+    """Blocks of whole lines of `plain_text` in UTF-8, with no NUL and no CR. It can be read many times."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self._kept = None
+        if not path.is_file():  # a pipe can be read only once
+            self._kept = list(self._raw())
+
+    def __iter__(self) -> Iterator[bytes]:
+        try:
+            yield from map(_plain_block, whole_lines(self._in_utf8()))
+        except UnicodeError:
+            problem = "this is not a text file in one encoding; save it as CSV or TSV in UTF-8."
+            raise HoptrailError(f"{self.path}: {problem}") from None
+
+    def text(self) -> str:
+        return b"".join(self).decode()
+
+    def opening(self, size: int) -> str:
+        return next(iter(self), b"")[: 4 * size].decode(errors="ignore")[:size]
+
+    def _raw(self) -> Iterator[bytes]:
+        if self._kept is not None:
+            yield from self._kept
+            return
+        with opened_bytes(self.path) as file:
+            while block := file.read(BLOCK_BYTES) + file.readline():
+                yield block
+
+    @cached_property
+    def _encoding(self) -> str:
+        import chardet
+
+        telling = list(islice(filterfalse(_is_ascii, self._raw()), _BLOCKS_THAT_SHOW_AN_ENCODING + 1))
+        size = sum(map(len, telling[:_BLOCKS_THAT_SHOW_AN_ENCODING]))
+        found = chardet.detect(b"".join(telling), max_bytes=size, include_encodings=_ENCODINGS)
+        return codecs.lookup(found["encoding"] or "utf-8").name
+
+    def _in_utf8(self) -> Iterator[bytes]:
+        decoder = None
+        for block in self._raw():
+            if not (decoder or _is_ascii(block) or self._encoding.startswith("utf-8")):
+                decoder = codecs.getincrementaldecoder(self._encoding)()
+            yield decoder.decode(block).encode() if decoder else block
+        if decoder:
+            yield decoder.decode(b"", True).encode()
+
+
+def _is_ascii(block: bytes) -> bool:
+    return block.isascii() and b"\0" not in block
+
+
+def whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """The same text, cut only at the ends of lines."""
+    begun = b""
+    for piece in pieces:
+        if end := piece.rfind(b"\n") + 1:
+            yield begun + piece[:end]
+            begun = b""
+        begun += piece[end:]
+    if begun:
+        yield begun
+
+
+def _plain_block(block: bytes) -> bytes:
+    if b"\0" in block:
+        raise UnicodeError
+    if b"\r" in block:
+        block = block.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    # Decoding is slow, and only what is not ASCII, with the letter that it may combine with, can matter.
+    data = np.frombuffer(block, np.uint8)
+    matters = data > 127
+    matters[:-1] |= matters[1:].copy()
+    excerpt = data[matters].tobytes().decode()
+    return block if plain_text(excerpt) == excerpt else plain_text(block.decode()).encode()
 
 
 def plain_text(text: str) -> str:

@@ -3,13 +3,12 @@
 import logging
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import replace
 
 import polars as pl
 
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.nouns import NAME_HEADINGS, heading_words, subject_of
-from hoptrail.formats.sheet import PYTHON, SEVERAL, Sheet, column_name, filled_width
+from hoptrail.formats.sheet import PYTHON, SEVERAL, Origin, Sheet, column_name, filled_width
 from hoptrail.formats.statements import Statements
 from hoptrail.literals import parse_literal
 
@@ -82,28 +81,32 @@ def is_ordinary(sheet: Sheet, other_tables: Collection[str]) -> bool:
     )
     if len(first) < 3:
         return is_headed or (len(first) == 2 and any(subject_of(cell) in things for cell in first))
-    recurs = sheet.recurring(place)
+    if sheet.recurs(place, 1):
+        return False
     if len(first) > 3:
-        return not recurs[1] and (is_headed or not any([*recurs, *map(parse_literal, first)]))
-    if recurs[1] or parse_literal(first[1]):
+        return is_headed or not (any(map(parse_literal, first)) or sheet.recurs(place, *range(sheet.width)))
+    if parse_literal(first[1]):
         return False
     middles = [row[1] for row in opening[place + 1 :]]
     if is_headed or _most([parse_literal(cell) for cell in middles]):
         return True
-    heads, tails = (sheet.cells[column].slice(place + 1) for column in "02")
-    if any(end in cells for cells in (heads, tails) for end in (first[0], first[2])):
+    is_below = pl.col("row") > sheet.row(place)
+    if sheet.has_row(is_below & pl.any_horizontal(pl.col("0", "2").is_in([first[0], first[2]]))):
         return False
     are_relations = _most([cell[:1].islower() or _AS_A_RELATION.search(cell) for cell in middles])
     if subject_of(first[0]) in other_tables or (subject_of(first[0]) in things and not are_relations):
         return True
     are_names = not are_relations and _most([cell[:1].isupper() for cell in middles])
-    has_habit = len(heads) >= _ROWS_THAT_SHOW_A_HABIT and heads.n_unique() == len(heads)
-    if are_names and (has_habit or all(cell.islower() for cell in first)):
+    if are_names and (all(cell.islower() for cell in first) or _never_repeat(sheet.cells["0"][place + 1 :])):
         return True
     if not (are_relations and _AS_A_RELATION.search(first[1])):
         note = '%s: line %d is read as the fact "%s"; if it names the columns of a table, give --key.'
         log.warning(note, sheet.origin, sheet.row(place), " ".join(first))
     return False
+
+
+def _never_repeat(cells: pl.Series) -> bool:
+    return len(cells) >= _ROWS_THAT_SHOW_A_HABIT and cells.n_unique() == len(cells)
 
 
 def _most(signs: Sequence[object]) -> bool:
@@ -112,37 +115,45 @@ def _most(signs: Sequence[object]) -> bool:
 
 def read_triples(sheet: Sheet, places: list[int] | None, into: Statements) -> None:
     """With no `places`, the parts stand in order."""
+    is_in_order, count = places is None, 0
     if places is None:
         sheet = _without_title(sheet)
-        _check_widths(sheet)
         places = list(range(sheet.width))
     elif unread := sheet.unread(places):
         log.warning("%s: these columns are not read: %s.", sheet.origin, ", ".join(unread))
-    if sheet.cells.is_empty():
+    for cells in sheet.batches():
+        if is_in_order:
+            _check_widths(sheet, cells)
+            places = list(range(cells.width - 1))
+        into.add(sheet.origin, _facts(sheet.origin, cells, places))
+        count += len(cells)
+    if not count:
         raise HoptrailError(f"{sheet.origin}: there are no facts under the header.")
-    facts = sheet.cells.select(
-        "row", **{part: str(place) for part, place in zip(_PARTS, places, strict=False)}
-    )
-    for part in _PARTS[:3]:
-        if facts[part].has_nulls():
-            raise sheet.origin.error(facts.filter(pl.col(part).is_null())["row"][0], f"the {part} is empty.")
-        if sheet.origin.is_typed and len(lists := facts.filter(pl.col(part).str.contains(SEVERAL))):
-            raise sheet.origin.error(
-                lists["row"][0], "expected one fact a line, with text or a number in each field."
-            )
-    if "weight" in facts:
-        weight = pl.col("weight").str.replace(",", ".").cast(pl.Float32, strict=False)
-        is_good = weight.is_between(0, 1e30).fill_null(False) | pl.col("weight").is_null()
-        if len(bad := facts.filter(~is_good)):
-            problem = (
-                f"the fourth column is a weight, a number of 0 or more, but here it is {bad['weight'][0]!r}."
-            )
-            raise sheet.origin.error(bad["row"][0], problem)
-        facts = facts.with_columns(weight)
-    into.add(sheet.origin, facts)
     columns = [sheet.header[place] if sheet.header else f"column {place + 1}" for place in places]
     parts = ", ".join(f"{part} = {column}" for part, column in zip(_PARTS, columns, strict=False))
-    into.descriptions.append(f"{sheet.origin}: {len(facts):,} rows of facts ({parts})")
+    into.descriptions.append(f"{sheet.origin}: {count:,} rows of facts ({parts})")
+
+
+def _facts(origin: Origin, cells: pl.DataFrame, places: list[int]) -> pl.DataFrame:
+    named = {part: cells[str(place)] for part, place in zip(_PARTS, places, strict=False)}
+    facts = pl.DataFrame({"row": cells["row"], **named})
+    for part in _PARTS[:3]:
+        if facts[part].has_nulls():
+            raise origin.error(facts.filter(pl.col(part).is_null())["row"][0], f"the {part} is empty.")
+        if origin.is_typed and len(lists := facts.filter(pl.col(part).str.contains(SEVERAL))):
+            raise origin.error(
+                lists["row"][0], "expected one fact a line, with text or a number in each field."
+            )
+    if "weight" not in facts:
+        return facts
+    weight = pl.col("weight").str.replace(",", ".").cast(pl.Float32, strict=False)
+    is_good = weight.is_between(0, 1e30).fill_null(False) | pl.col("weight").is_null()
+    if len(bad := facts.filter(~is_good)):
+        problem = (
+            f"the fourth column is a weight, a number of 0 or more, but here it is {bad['weight'][0]!r}."
+        )
+        raise origin.error(bad["row"][0], problem)
+    return facts.with_columns(weight)
 
 
 def _without_title(sheet: Sheet) -> Sheet:
@@ -151,17 +162,19 @@ def _without_title(sheet: Sheet) -> Sheet:
     # A lone cell may as well be a fact that lacks its delimiters, unless it is a comment or is set apart.
     if titles and (opening[0][0].startswith("#") or sheet.row(titles) > sheet.row(titles - 1) + 1):
         log.warning("%s: what stands above line %d is taken for a title.", sheet.origin, sheet.row(titles))
-        return replace(sheet, cells=sheet.cells.slice(titles))
+        return sheet.changed(lambda cells: cells.filter(pl.col("row") >= sheet.row(titles)))
     return sheet
 
 
-def _check_widths(sheet: Sheet) -> None:
+def _check_widths(sheet: Sheet, cells: pl.DataFrame) -> None:
     """With no header, a stray fourth cell is more likely the rest of a tail ("1,200") than a weight."""
+    usual, last = filled_width(list(sheet.first.row(0)[1:])), cells[:, -1]
+    if cells.width - 1 == usual and usual in (3, 4) and not last.has_nulls():
+        return
     width = pl.max_horizontal(
-        pl.col(str(n)).is_not_null().cast(pl.Int16) * (n + 1) for n in range(sheet.width)
+        pl.col(str(n)).is_not_null().cast(pl.Int16) * (n + 1) for n in range(cells.width - 1)
     )
-    widths = sheet.cells.select("row", width=width)
-    usual = widths["width"][0]
+    widths = cells.select("row", width=width)
     is_uneven = (pl.col("width") != usual) & (not sheet.origin.is_typed)
     if len(odd := widths.filter(is_uneven | ~pl.col("width").is_in([3, 4]))):
         row, found = odd.row(0)

@@ -4,14 +4,16 @@ import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 
+import numpy as np
 import polars as pl
 
+from hoptrail.arrays import Array
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.mapping import Options
 from hoptrail.formats.nouns import names_a_code, names_a_quantity
 from hoptrail.formats.sheet import Origin
 from hoptrail.formats.spellings import settle, spellings
-from hoptrail.formats.statements import Form
+from hoptrail.formats.statements import Columns, Form
 from hoptrail.graph.schema import Relation
 from hoptrail.graph.segment import NodeKind
 from hoptrail.literals import COULD_BE_LITERAL
@@ -24,45 +26,67 @@ _SHARE_THAT_MARKS_IDS = 0.3
 _NOTES = 5
 
 AreEntities = Callable[[pl.Series], pl.Series]
+_VALUES = pl.Schema({"id": pl.String(), "scope": pl.Int32(), "kind": pl.UInt8(), "value": pl.Float64()})
 
 
 def classify_tails(
-    facts: pl.DataFrame,
+    facts: Columns,
+    ids: pl.Series,
+    relation_ids: pl.Series,
     relations: dict[str, Relation],
     origins: list[Origin],
     options: Options,
     are_entities: AreEntities,
 ) -> pl.DataFrame:
-    """`facts` with each tail's `kind` and `value`, and values plainly spelled.
+    """The values among the tails, plainly spelled. Their facts now point at them, beyond the end of `ids`.
 
     What this learns of a relation is recorded in `relations`, and what is recorded there already holds.
     """
-    for ids, numbers in ((options.values, "values"), (options.ids, "ids")):
-        for relation in ids:
+    for chosen, numbers in ((options.values, "values"), (options.ids, "ids")):
+        for relation in chosen:
             if relation not in relations:
                 raise HoptrailError(f"There is no relation {relation!r} in these facts.")
             relations[relation] = replace(relations[relation], numbers=numbers)
-    is_candidate = (pl.col("form") != Form.ID.value) & pl.col("tail").str.contains(COULD_BE_LITERAL)
-    cells = ["file", "relation", "tail"]
-    tails = facts.filter(is_candidate).unique(cells, keep="first", maintain_order=True)
+
+    def spelled(rows: pl.DataFrame) -> pl.DataFrame:
+        return rows.with_columns(relation=relation_ids.gather(rows["scope"]), tail=ids.gather(rows["code"]))
+
+    could_be = ids.str.contains(COULD_BE_LITERAL).to_numpy()
+    places = np.flatnonzero(could_be[facts["tail"]] & (facts["form"] != Form.ID))
+    sources = {"file": "file", "scope": "relation", "code": "tail", "row": "row", "form": "form"}
+    candidates = pl.DataFrame({name: facts[source].take(places) for name, source in sources.items()})
+    cells = ["file", "scope", "code"]
+    tails = spelled(candidates.unique(cells, keep="first", maintain_order=True))
     tails = tails.join(spellings(tails["tail"].unique()), on="tail", maintain_order="left")
     if tails.is_empty():
-        return facts.with_columns(
-            kind=pl.lit(NodeKind.ENTITY.value, pl.UInt8), value=pl.lit(None, pl.Float64)
-        )
-    concerned = facts.filter(pl.col("relation").is_in(tails["relation"].unique().implode()))
-    distinct = concerned.select("relation", "tail").unique()
+        return pl.DataFrame(schema=_VALUES)
+    distinct = spelled(_distinct_tails(facts, tails["scope"].to_numpy(), len(relation_ids)))
     sizes = dict(distinct.group_by("relation").len().iter_rows())
     tails = _without_odd_units(tails, sizes, relations)
+    is_head = np.zeros(len(ids), bool)
+    is_head[facts["head"]] = True
+    distinct = distinct.with_columns(is_head=is_head[distinct["code"].to_numpy()])
     _decide_numbers(tails, distinct, sizes, relations, are_entities)
     tails = _of_value_relations(tails, relations)
     tails = settle(tails, relations, origins, options)
     _note_changes(tails, distinct)
-    values = tails.select(*cells, "kind", "text", "value", is_open=True)
-    facts = facts.with_columns(is_open=pl.col("form") != Form.ID.value)
-    facts = facts.join(values, on=[*cells, "is_open"], how="left", maintain_order="left")
-    kind = pl.col("kind").fill_null(NodeKind.ENTITY.value)
-    return facts.with_columns(kind, tail=pl.coalesce("text", "tail")).drop("text", "is_open")
+    # Two spellings of one value are one node.
+    tails = tails.with_row_index("place").with_columns(pl.col("place").first().over("scope", "text"))
+    found = candidates.select(cells).join(tails.select(*cells, "place"), cells, "left", maintain_order="left")
+    facts["tail"][places] = (
+        found.select(pl.coalesce(pl.col("place") + len(ids), "code")).to_series().to_numpy()
+    )
+    return tails.select("scope", "kind", "value", id="text").select(_VALUES.names()).cast(_VALUES)
+
+
+def _distinct_tails(facts: Columns, scopes: Array, relation_count: int) -> pl.DataFrame:
+    is_concerned = np.zeros(relation_count, bool)
+    is_concerned[scopes] = True
+    rows = is_concerned[facts["relation"]]
+    pairs = facts["relation"][rows].astype(np.int64) << 32 | facts["tail"][rows]
+    pairs.sort()
+    pairs = pairs[np.append(True, pairs[1:] != pairs[:-1])]
+    return pl.DataFrame({"scope": (pairs >> 32).astype(np.int32), "code": pairs.astype(np.int32)})
 
 
 def _without_odd_units(
@@ -102,11 +126,9 @@ def _decide_numbers(
     asked = distinct.filter(
         pl.col("relation").is_in([relation for relation, _, is_said in undecided if not is_said])
     )
-    known = (
-        dict(asked.filter(are_entities(asked["tail"])).group_by("relation").len().iter_rows())
-        if len(asked)
-        else {}
-    )
+    if len(asked):
+        asked = asked.filter(asked["is_head"] | are_entities(asked["tail"]))
+    known = dict(asked.group_by("relation").len().iter_rows())
     for relation, count, is_said in undecided:
         about, size = relations[relation], sizes[relation]
         are_most = about.kind != NodeKind.ENTITY if about.facts else 2 * count >= size
@@ -155,12 +177,9 @@ def _note_changes(tails: pl.DataFrame, distinct: pl.DataFrame) -> None:
     if len(mixed):
         log.warning("These relations mix numbers and dates: %s.", _some(sorted(mixed["relation"])))
     of_values = tails.filter("respells")["relation"].unique().implode()
-    texts = distinct.filter(pl.col("relation").is_in(of_values)).join(
-        tails, on=["relation", "tail"], how="anti"
-    )
-    if examples := [
-        f"{tail[:30]!r} ({key})" for key, tail in texts.group_by("relation").min().sort("relation").rows()
-    ]:
+    texts = distinct.filter(pl.col("relation").is_in(of_values)).join(tails, on=["scope", "code"], how="anti")
+    texts = texts.group_by("relation").agg(pl.col("tail").min()).sort("relation")
+    if examples := [f"{tail[:30]!r} ({key})" for key, tail in texts.rows()]:
         log.warning(
             "Among numbers or dates, some tails are text, which no comparison counts: %s.", _some(examples)
         )

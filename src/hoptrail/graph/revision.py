@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from hoptrail.arrays import Array, map_array, save_arrays, save_strings
-from hoptrail.graph.compile import fact_weights, sorted_edges, write_base, write_schema, write_segment
+from hoptrail.graph.compile import write_base, write_delta, write_schema
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import Adjacency, offered_steps
 from hoptrail.graph.schema import Relation, Schema
@@ -41,10 +41,7 @@ class Revision:
         nodes = pl.concat([*map(stored_nodes, deltas), self.nodes[_NODE]])
         nodes = _relabelled(nodes, self.labels, len(base.ids))
         removed = np.union1d(graph.segments[-1].removed, gone[gone < len(base.sources)]).astype(np.int32)
-        owners, edges = sorted_edges(facts, self.relations, len(base.sources))
-        starts = np.flatnonzero(np.diff(owners, prepend=-1))
-        layer = (owners[starts], np.append(starts, len(edges)), edges, fact_weights(facts))
-        write_segment(folder, nodes, facts, layer, removed)
+        write_delta(folder, nodes, facts, self.relations, len(base.sources), removed)
         # Mapped like the base's, so that the kernels need no second compilation.
         mapped = tuple(map_array(folder, name) for name in ("owners", "offsets", "edges", "weights"))
         adjacency = ((graph.adjacency[0][0], mapped), map_array(folder, "removed"), len(base.sources))

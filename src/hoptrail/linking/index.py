@@ -1,6 +1,7 @@
 """The name index of one segment."""
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from enum import IntEnum
 from itertools import accumulate
 from pathlib import Path
@@ -8,15 +9,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hoptrail.arrays import Strings, map_array, save_arrays, save_strings
-from hoptrail.jit import interpreting
-from hoptrail.linking.filing import fill_buckets
+from hoptrail.arrays import Strings, map_array, slices
 from hoptrail.linking.kernels import find_key, find_names
 
 if TYPE_CHECKING:
     import polars as pl
-
-_QUICKER_THAN_LOADING_NUMBA = 1500
 
 
 class NameKind(IntEnum):
@@ -27,18 +24,6 @@ class NameKind(IntEnum):
     SHORT = 2
     """A name without the qualifier in brackets at its end."""
     SURNAME = 3
-
-
-def write_index(folder: Path, names: "pl.DataFrame") -> None:
-    """Each of `names` has a `key`, a `spelling`, a `node` and a `NameKind`."""
-    names = names.sort("kind", maintain_order=True)  # so a limit on matches drops surnames before names
-    save_strings(folder, "name_keys", names["key"])
-    save_strings(folder, "name_spellings", names["spelling"])
-    keys = Strings(folder, "name_keys")
-    with interpreting(len(names) < _QUICKER_THAN_LOADING_NUMBA):
-        buckets, entries = fill_buckets(keys.text, keys.bounds, names["kind"].to_numpy() == NameKind.NAME)
-    targets = names.select("node", "kind").to_numpy(order="c")
-    save_arrays(folder, {"name_targets": targets, "name_buckets": buckets, "name_entries": entries})
 
 
 class NameIndex:
@@ -83,11 +68,12 @@ class NameIndex:
             found.setdefault(self._targets[name, 0], []).append(self._spellings[name])
         return found
 
-    def frame(self) -> "pl.DataFrame":
-        """What `write_index` was given."""
+    def frames(self, kind: NameKind) -> Iterator["pl.DataFrame"]:
+        """What `write_index` was given, of one kind."""
         import polars as pl
 
-        nodes, kinds = self.target_array.T
-        return pl.DataFrame(
-            {"key": self.keys.series(), "spelling": self._spellings.series(), "node": nodes, "kind": kinds}
-        )
+        first, end = (bisect_left(self.target_array[:, 1], each) for each in (kind, kind + 1))
+        for part in slices(end - first):
+            rows = slice(first + part.start, first + part.stop)
+            texts = {"key": self.keys.series(rows), "spelling": self._spellings.series(rows)}
+            yield pl.DataFrame(texts | dict(zip(("node", "kind"), self.target_array[rows].T, strict=True)))

@@ -126,4 +126,4 @@ def headed(sheet: Sheet) -> Sheet:
         cells = cells.with_columns(pl.when(~text.is_in(_NOTHING)).then(text))
     are_truths = text.str.contains("^(?i:true|false)$").all()
     cells = cells.with_columns(pl.when(are_truths).then(text.str.to_lowercase()).otherwise(text))
-    return replace(sheet, header=header, cells=cells.filter(pl.any_horizontal(text.is_not_null())))
+    return replace(sheet, header=header, first=cells.filter(pl.any_horizontal(text.is_not_null())))
