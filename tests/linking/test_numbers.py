@@ -21,8 +21,34 @@ from hoptrail.literals import parse_literal
     ],
 )
 def test_numbers_and_dates_as_people_type_them(text, expected):
-    found = [literal[:2] for _, _, literal in find_literals(Question(text))]
+    found = [each.literal[:2] for each in find_literals(Question(text), bool)]
     assert found == [parse_literal(each)[:2] for each in expected]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("taller than two metres?", [("two metres", 2, "metres")]),
+        ("over 30 years old", [("30", 30, "years")]),
+        ("over 18 months old", [("18 months old", 18, "months")]),
+        ("under 1.8m or 90KG", [("1.8m", 1.8, "m"), ("90KG", 90, "kg")]),
+        ("over 5 ft 6 inches", [("5 ft 6 inches", 5.5, "ft")]),
+        ("2 and a half hours", [("2 and a half hours", 2.5, "hours")]),
+        ("a $5m budget, or 40k", [("$5m", 5e6, "$"), ("40k", 4e4, "ones")]),
+        ("between 1 and 2 million", [("1", 1e6, "ones"), ("2 million", 2e6, "ones")]),
+        ("from 500 to 2 thousand km", [("500", 500, "km"), ("2 thousand km", 2000, "km")]),
+        ("30 km per litre", [("30 km per litre", 30, "km per litre")]),
+        ("over 3 cubits", [("3", 3, "cubits")]),
+        ("Euro 2016", [("2016", 2016, "")]),
+        ("身高超过1米8，体重不到3千克", [("1米8", 1.8, "米"), ("3千克", 3, "千克")]),
+    ],
+)
+def test_a_number_takes_its_unit_unless_the_model_knows_the_word(text, expected):
+    question = Question(text)
+    found = find_literals(question, {"years", "old", "and", "or", "to"}.__contains__)
+    assert [
+        (question.excerpt(*each[:2]), each.literal.value, each.literal.unit) for each in found
+    ] == expected
 
 
 @pytest.mark.parametrize(

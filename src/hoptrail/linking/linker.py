@@ -11,7 +11,7 @@ from hoptrail.graph import kernels
 from hoptrail.linking.index import NameKind
 from hoptrail.linking.kernels import EXACT, PLURAL, TYPO
 from hoptrail.linking.names import MAX_NAMESAKES, Match, Names
-from hoptrail.linking.numbers import find_literals
+from hoptrail.linking.numbers import find_literals, with_quantity
 from hoptrail.linking.phrasing import EDGE, Phrasing
 from hoptrail.linking.question import Hypothesis, Mention, Question
 from hoptrail.words import split_words
@@ -65,7 +65,7 @@ class Linker:
     def __init__(self, names: Names, phrasing: Phrasing, person_steps: Collection[int]) -> None:
         self._names = names
         self._graph = names.graph
-        self._phrasing = phrasing
+        self._phrasing, self._familiar = phrasing, frozenset(phrasing.familiar)
         self._person_steps = frozenset(person_steps)
         self._node_cost = math.log(names.graph.node_count + 1)
 
@@ -120,23 +120,9 @@ class Linker:
             if matches and (mention := self._mention(question, first, end, matches, kind, gain, proposals)):
                 mentions.append(mention)
                 least = max(least, min(mention.gain - _MARGIN, _LEAST_GAIN_BESIDE_A_NAME))
-        for first, end, literal in find_literals(question):
-            same = next((each for each in mentions if (each.first, each.end) == (first, end)), None)
-            mentions = [each for each in mentions if each is not same]
-            gain = max(gain_of(first, end), _LEAST_NUMBER_GAIN)
-            nodes = same.nodes if same else {}
-            mentions.append(
-                Mention(
-                    first,
-                    end,
-                    question.span(first, end),
-                    nodes,
-                    False,
-                    max(gain, same.gain if same else gain),
-                    literal=literal,
-                    left_out=same.left_out if same else math.inf,
-                )
-            )
+        for quantity in find_literals(question, self._familiar.__contains__):
+            gain = max(gain_of(quantity.first, quantity.end), _LEAST_NUMBER_GAIN)
+            mentions = with_quantity(self._graph, question, mentions, quantity, gain)
         exact = [mention for mention in mentions if not mention.corrected]
         return sorted(
             (mention for mention in mentions if mention.gain > _LEAST_GAIN and not _restates(mention, exact)),

@@ -14,6 +14,7 @@ from hoptrail.graph.walking import edges_from
 from hoptrail.literals import EPOCH, Literal
 from hoptrail.retrieval.members import CitedFact, Members, cited
 from hoptrail.retrieval.reading import Branch, Link, leads_to_values
+from hoptrail.units import into_unit_of
 
 _FACTS_CITED_FOR_A_COUNT = 5
 _DAYS_A_YEAR = 365.2425
@@ -79,9 +80,12 @@ def values_of(graph: Graph, nodes: Array, step: int) -> Array:
 
 def span_of(graph: Graph, bound: Literal, step: int) -> tuple[float, float] | None:
     """The least and the greatest measure that `bound` means, as a year does dates. None if it cannot."""
-    kind = graph.schema.relations[step >> 1].kind if leads_to_values(graph, step) else NodeKind.NUMBER
+    relation = graph.schema.relations[step >> 1]
+    kind = relation.kind if leads_to_values(graph, step) else NodeKind.NUMBER
     if kind == bound.kind:
-        return bound.value, bound.value
+        is_number = kind == NodeKind.NUMBER and leads_to_values(graph, step)
+        value = into_unit_of(relation, bound.value, bound.unit) if is_number else bound.value
+        return None if value is None else (value, value)
     if kind == NodeKind.DATE and bound.value in _YEARS:
         return (date(int(bound.value), 1, 1) - EPOCH).days, (date(int(bound.value), 12, 31) - EPOCH).days
     return None

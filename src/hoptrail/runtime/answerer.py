@@ -15,9 +15,11 @@ from hoptrail.results import Result
 from hoptrail.retrieval.execute import execute
 from hoptrail.retrieval.reading import Ask, Branch, Pick, Reading
 from hoptrail.runtime.calibration import calibrate
+from hoptrail.runtime.clauses import has_several_questions
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.namesakes import run, same_answers
-from hoptrail.runtime.ranking import Ranking, rank
+from hoptrail.runtime.quantities import in_asked_unit, unit_clash
+from hoptrail.runtime.ranking import Ranking, final_verdict, rank
 from hoptrail.runtime.reader import Reader
 from hoptrail.runtime.report import Reporter
 from hoptrail.words import HAN
@@ -118,28 +120,25 @@ class Answerer:
         if not self.reader.encoder.reads_chinese and any(map(HAN.match, ranking.hypothesis.wording)):
             reason = "This KB's encoder cannot read Chinese; train it with a multilingual --encoder."
             return Result(question.text, "unknown", reason, "unsupported")
-        verdict = max(Verdict, key=ranking.verdicts.__getitem__)
+        if has_several_questions(self._graph, question, ranking.hypothesis):
+            reason = "This is more than one question; ask them one at a time."
+            return Result(question.text, "unknown", reason, "unsupported")
         stray = self._strays.find(question, mentions, proposals.unclear)
-        if stray and not (stray[0].isdigit() and verdict == Verdict.UNSUPPORTED):
+        is_unsupported = ranking.verdicts[Verdict.UNSUPPORTED] == max(ranking.verdicts)
+        if stray and not (stray[0].isdigit() and is_unsupported):
             return report.unknown_name(question, stray, proposals.unclear)
-        reading = ranking.candidates[0].outcome.reading if ranking.candidates else Reading(())
-        unfamiliar = max(
-            0, self._strays.count_unfamiliar(ranking.hypothesis.wording) - ranking.names_new_relation
-        )
-        # With no path to bear a reading out, its words have to be ones that the model knows.
-        is_listing = reading.ask == Ask.FACTS
-        is_unworded = not any(word.isalpha() for word in ranking.hypothesis.wording)
-        if not verdict and (
-            (reading.among and (unfamiliar or is_unworded)) or (is_listing and unfamiliar > 1)
-        ):
-            verdict = Verdict.NO_RELATION
-        if not verdict and is_listing and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
-            verdict = Verdict.MISLINKED
+        wording = ranking.hypothesis.wording
+        unfamiliar = max(0, self._strays.count_unfamiliar(wording) - ranking.names_new_relation)
+        verdict = final_verdict(self._graph, ranking, unfamiliar)
         skips_a_name = not mentions and proposals.hypotheses[0].gain > _SURELY_A_NAME
         if verdict == Verdict.MISLINKED or (verdict and not mentions) or skips_a_name:
             return report.no_entity(question, self._strays.least_usual(question), proposals.unclear)
         if verdict or not ranking.candidates:
             return report.refusal(question, ranking, verdict)
+        if clash := unit_clash(self._graph, ranking):
+            return replace(
+                report.refusal(question, ranking, Verdict.UNSUPPORTED), reason=clash, alternatives=[]
+            )
         best = ranking.candidates[0]
         rivals = sum(
             math.exp(other_score - score) * other.verdicts[Verdict.READABLE]
@@ -153,4 +152,7 @@ class Answerer:
         confidence = calibrate(
             self._graph.schema, ranking, certainty * best.weight, unfamiliar, has_had_examples
         )
-        return report.outcome(question, ranking, certainty, confidence, top)
+        result = report.outcome(question, ranking, certainty, confidence, top)
+        if result.status == "answered" and (value := in_asked_unit(self._graph, ranking)) is not None:
+            result.value = value
+        return result

@@ -12,6 +12,7 @@ from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import MAX_STEPS, offered_steps
 from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.question import Mention
+from hoptrail.literals import Literal
 from hoptrail.retrieval.candidates import best_sequences, step_priors
 from hoptrail.retrieval.measures import span_of
 from hoptrail.retrieval.reading import (
@@ -122,10 +123,12 @@ class Drafter:
         offers, literal = list(self.offers[place].values()), self._mentions[place].literal
         if literal:
             steps = (2 * number for number, relation in enumerate(self._schema.relations) if relation.kind)
-            offers.append(
-                np.array([step ^ 1 for step in steps if span_of(self._graph, literal, step)], np.int32)
-            )
+            offers.append(np.array([step ^ 1 for step in steps if self._could_hold(step, literal)], np.int32))
         return offers[0] if len(offers) == 1 else np.concatenate(offers)
+
+    def _could_hold(self, step: int, literal: Literal) -> bool:
+        """Whatever the unit: were the relation that is meant left out for that, another would win."""
+        return span_of(self._graph, literal._replace(unit=""), step) is not None
 
     def _options(self, place: int, part: Part) -> list[_Option]:
         mention, read = self._mentions[place], self._reads[place]
@@ -178,9 +181,7 @@ class Drafter:
         return [
             _Option((Branch(NO_NODE, (step,), True, part.link, part.join, literal),), chance, prior)
             for step, chance, prior in self._best(self._reads[place].steps[0], priors)
-            if (
-                span_of(self._graph, literal, step ^ 1) if literal else leads_to_values(self._graph, step ^ 1)
-            )
+            if (self._could_hold(step ^ 1, literal) if literal else leads_to_values(self._graph, step ^ 1))
         ]
 
     def _priors(self, offered: Array) -> Array:

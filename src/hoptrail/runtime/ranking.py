@@ -8,11 +8,13 @@ from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Hypothesis
 from hoptrail.retrieval.reading import Ask
+from hoptrail.runtime.clauses import drops_a_conjunct
 from hoptrail.runtime.drafting import Draft, Drafter, crowding
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.namesakes import Candidate, Starts, run, same_answers
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import likely_shapes
+from hoptrail.runtime.sought import as_sought, gives_a_value_for_a_thing
 
 _BREADTH = 6
 _SHAPES = 3
@@ -52,6 +54,11 @@ def rank(
     drafter = Drafter(graph, types, mentions, reads, _BREADTH)
     shapes = likely_shapes(reads, len(mentions))[:_SHAPES]
     drafts = [(share, draft) for share, shape in shapes for draft in drafter.drafts(shape)]
+    if not all(shape.is_plain for _, shape in shapes):
+        drafts = [
+            (share, draft._replace(reading=as_sought(graph, hypothesis.wording, draft.reading)))
+            for share, draft in drafts
+        ]
     if (named := reads[0].new_step) is not None:
         drafts = [(share, draft) for share, draft in drafts if draft.reading.uses(named >> 1)]
     drafts.sort(key=lambda each: -each[0] * each[1].promise)
@@ -97,6 +104,24 @@ def rank(
         reads[0].overlap,
         named is not None,
     )
+
+
+def final_verdict(graph: Graph, ranking: Ranking, unfamiliar_words: int) -> Verdict:
+    """The likeliest verdict, unless the wording plainly speaks against the best reading."""
+    verdict = max(Verdict, key=ranking.verdicts.__getitem__)
+    if verdict or not ranking.candidates:
+        return verdict
+    reading, wording = ranking.candidates[0].outcome.reading, ranking.hypothesis.wording
+    # With no path to bear a reading out, its words have to be ones that the model knows.
+    if reading.among and (unfamiliar_words or not any(word.isalpha() for word in wording)):
+        return Verdict.NO_RELATION
+    if reading.ask == Ask.FACTS and unfamiliar_words > 1:
+        return Verdict.NO_RELATION
+    if reading.ask == Ask.FACTS and ranking.hypothesis.gain < 0:  # "goodbye" is not the film
+        return Verdict.MISLINKED
+    if gives_a_value_for_a_thing(graph, wording, reading):
+        return Verdict.NO_RELATION
+    return Verdict.UNSUPPORTED if drops_a_conjunct(graph, wording, reading) else verdict
 
 
 def _verdicts(
