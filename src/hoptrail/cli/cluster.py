@@ -16,7 +16,7 @@ from hoptrail.cli.jobs import Done, Job, Worker
 from hoptrail.errors import HoptrailError
 from hoptrail.parallel import CORES
 
-_QUIET = {"log_to_driver": False, "logging_level": logging.ERROR}
+_QUIET: dict[str, Any] = {"log_to_driver": False, "logging_level": logging.ERROR}
 _SECONDS_TO_WAIT = 10
 _OBJECT_STORE_BYTES = 1 << 28  # only batches of text pass through it
 
