@@ -139,3 +139,12 @@ def test_processes_threads_and_the_gpu(monkeypatch, is_choice, count, cores, has
     else:
         batch.answer_all(hoptrail.open(KB), ["why?"] * count, str, on, top=10)
     assert pools == [expected] * bool(expected)
+
+
+def test_the_usual_slips_are_named(commands, tmp_path):
+    with pytest.raises(hoptrail.HoptrailError, match="the KB comes first"):
+        run("ask", "who is in Heron?" * 30)
+    assert "--file reads" in CliRunner().invoke(app, ["ask", str(KB), str(commands[0][3])]).stderr
+    (tmp_path / "csqa.jsonl").write_text('{"question": {"stem": "Why?", "choices": ["a", "b"]}}')
+    with pytest.raises(hoptrail.HoptrailError, match="for `hoptrail choose`"):
+        run("ask", KB, "--file", tmp_path / "csqa.jsonl")

@@ -151,9 +151,13 @@ def test_the_checksums_are_those_of_commonsenseqa(server):
         server.pages[f"/{path.name.removesuffix('.gz')}"] = data
     remotes = [replace(each, url=f"/{each.name}") for each in PUBLISHED["commonsenseqa"].remotes]
     server.publish(*remotes, name="commonsenseqa")
-    assert [len(path.read_bytes().splitlines()) for path in download("commonsenseqa")] == [
-        9741,
-        1221,
-        1140,
-        8500,
-    ]
+    sizes = [len(path.read_bytes().splitlines()) for path in download("commonsenseqa")]
+    assert sizes == [9741, 1221, 1140, 8500, 8500, 1241]
+
+
+def test_the_in_house_split_is_written_out(server):
+    first, second = (b'{"id": "%d", "question": "Why?", "choices": ["a", "b"]}\n' % n for n in (1, 2))
+    server.pages |= {"/train.jsonl": first + second, "/ids.txt": b"2\n"}
+    server.publish(Remote("/train.jsonl"), Remote("/ids.txt"), name="commonsenseqa")
+    written = {path.name: path.read_bytes() for path in download("commonsenseqa")[2:]}
+    assert written == {"inhouse_train.jsonl": second, "inhouse_test.jsonl": first}

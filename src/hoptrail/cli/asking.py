@@ -1,5 +1,6 @@
 """The command that answers questions."""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -45,6 +46,7 @@ def ask(
         raise HoptrailError("Give --json or --csv, not both.")
     hardware = Hardware(workers, ray, device)
     hardware.check(bool(file))
+    _check_places(kb, question, file)
     opened = hoptrail.open(kb)
     answer = partial(opened.ask, top=top, model=model, infer=infer)
     is_typed = not file and (question is not None or sys.stdin.isatty())
@@ -69,3 +71,11 @@ def ask(
         typer.echo(printable(text))
     if question is None and not file:
         converse(opened, answer, lambda result: printable(show(result)))
+
+
+def _check_places(kb: Path, question: str | None, file: Path | None) -> None:
+    """The usual slips. Not with `Path`'s methods, which raise for a name as long as a question may be."""
+    if question is None and not file and " " in kb.name and not os.path.exists(kb):  # noqa: PTH110
+        raise HoptrailError(f'{kb} does not exist; the KB comes first, as in `hoptrail ask KB "QUESTION"`.')
+    if question and os.path.isfile(question):  # noqa: PTH113
+        render.line(f"note: {question} is taken as a question; --file reads a file of them.", sys.stderr)

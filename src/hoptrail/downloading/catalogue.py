@@ -25,6 +25,8 @@ class DataSet:
     remotes: tuple[Remote, ...]
     next_command: str
     """{0}, {1} and so on stand for its files."""
+    has_in_house_split: bool = False
+    """Whether its last file lists some of the questions in its first."""
 
 
 _CSQA = "https://s3.amazonaws.com/commensenseqa"  # spelled so by its publisher
@@ -78,7 +80,8 @@ DATA_SETS = {
                 "bc24a08c60927c72510e2f046929178b6baf9f9b26b3ac103b63bcff8f4d1d6b",
             ),
         ),
-        "hoptrail eval conceptnet.kb {1}",
+        "hoptrail train conceptnet.kb {0} --dev {1}",
+        has_in_house_split=True,
     ),
     "openbookqa": DataSet(
         "OpenBookQA: 5,957 questions with four choices, and the book's 1,326 sentences",

@@ -24,7 +24,8 @@ def download(name: str) -> list[Path]:
         folder = cache_folder("data") / name
     except OSError as error:
         raise HoptrailError(f"The cache cannot be written ({error}); HOPTRAIL_CACHE names another.") from None
-    return [path for remote in data_set.remotes for path in _files(remote, folder)]
+    paths = [path for remote in data_set.remotes for path in _files(remote, folder)]
+    return paths + _in_house_files(paths[0], paths[-1]) if data_set.has_in_house_split else paths
 
 
 def find_data_set(name: str) -> tuple[str, DataSet]:
@@ -91,4 +92,24 @@ def _unpacked(archive: Path, members: tuple[str, ...]) -> list[Path]:
                     Path(zipped.extract(member, scratch)).replace(path)
     except (OSError, KeyError, zipfile.BadZipFile) as error:
         raise HoptrailError(f"{archive} could not be unpacked ({error}).") from None
+    return paths
+
+
+def _in_house_files(questions: Path, ids: Path) -> list[Path]:
+    """The two parts as files, which `train` and `eval` can take."""
+    from hoptrail.formats.choices import read_choices
+    from hoptrail.formats.in_house import in_house_split
+
+    paths = [questions.with_name(f"inhouse_{part}.jsonl") for part in ("train", "test")]
+    if all(path.exists() for path in paths):
+        return paths
+    examples = read_choices([questions])
+    lines = dict(zip(examples, questions.read_bytes().splitlines(keepends=True), strict=True))
+    try:
+        with tempfile.TemporaryDirectory(dir=questions.parent) as scratch:
+            for part, path in zip(in_house_split(examples, ids), paths, strict=True):
+                (draft := Path(scratch, path.name)).write_bytes(b"".join(lines[each] for each in part))
+                draft.replace(path)
+    except OSError as error:
+        raise HoptrailError(f"{questions.parent} could not be written ({_cause(error)}).") from None
     return paths

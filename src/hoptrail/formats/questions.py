@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from hoptrail.errors import HoptrailError
+from hoptrail.formats.choices import has_choices
 from hoptrail.formats.files import is_binary_table, read_sheets
 from hoptrail.formats.text import is_json_lines, json_records, json_text, numbered_lines, read_text, suffix_of
 from hoptrail.literals import YES_OR_NO
@@ -69,6 +70,8 @@ def _example(record: object, place: str, need_answers: bool) -> Example:
     given = record if isinstance(record, Mapping) else {}
     fields = {_HEADINGS.get(key): value for key, value in given.items() if value is not None}
     question = json_text(fields.get("question"))
+    if not question and has_choices([record]):
+        raise HoptrailError(f"{place}: this question has choices, so it is for `hoptrail choose`.")
     if not question:
         raise HoptrailError(f'{place}: expected a "question" that is text.')
     value = _value(fields.get("value", ""), place)

@@ -30,7 +30,13 @@ def open_session(model: Path | bytes, threads: int = 1) -> onnxruntime.Inference
     if _share.gpu:
         from hoptrail.runtime.float_graph import with_float_layers
 
-        return _on_gpu(with_float_layers(model if isinstance(model, bytes) else model.read_bytes()))
+        widened = with_float_layers(model if isinstance(model, bytes) else model.read_bytes())
+        try:
+            return _on_gpu(widened)
+        except Exception as error:  # as a rule, the GPU's memory is full
+            raise HoptrailError(
+                f"The GPU could not load a model ({_cause(error)}); try --device cpu."
+            ) from None
     return onnxruntime.InferenceSession(model, _options(min(threads, _share.cores)), [_CPU])
 
 
@@ -62,8 +68,12 @@ def gpu_problem() -> str | None:
             onnxruntime.preload_dlls()  # the CUDA libraries that came with torch
             providers = _on_gpu(smallest_model()).get_providers()
     except Exception as error:  # ONNX Runtime raises plain Exception
-        return "CUDA did not start ({})".format(str(error).strip().partition("\n")[0])
+        return f"CUDA did not start ({_cause(error)})"
     return None if _CUDA in providers else "ONNX Runtime could not load CUDA's libraries"
+
+
+def _cause(error: Exception) -> str:
+    return str(error).strip().partition("\n")[0]
 
 
 def _options(threads: int) -> onnxruntime.SessionOptions:
