@@ -12,7 +12,8 @@ import synthetic
 from hoptrail.formats.questions import Example
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import STEP, TARGET
-from hoptrail.retrieval.reading import Branch
+from hoptrail.retrieval.execute import execute
+from hoptrail.retrieval.reading import Branch, Reading
 
 HUB_SHARE = 0.05
 TYPO_SHARE = 0.2
@@ -74,5 +75,9 @@ def _worded(graph: Graph, steps: tuple[int, ...], phrase: str) -> str:
     return f"what {'are' if steps[-1] & 1 else 'is'} {phrase}?"
 
 
-def example(graph: Graph, question: str, nodes: np.ndarray) -> Example:
-    return Example(question, tuple(graph.identify(node)[0] for node in nodes.tolist()))
+def examples(graph: Graph, most_answers: int) -> Iterator[Example]:
+    """To train on, from another seed than the questions that are timed."""
+    for each in questions(graph, seed=1):
+        nodes = execute(graph, Reading((each.branch,))).nodes
+        if len(nodes) <= most_answers:
+            yield Example(each.question, tuple(graph.identify_all(nodes)[0]))
