@@ -19,12 +19,16 @@ _long: set[Any] = set()
 def kernel(function: Function) -> Function:
     """Compile on first use, and keep the machine code for later processes."""
     _kernels.setdefault(function.__module__, []).append(function)
+    compiled: Any = None
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
+        nonlocal compiled
         if _interpreting.get():
             return function(*arguments)
-        return _compiled(function.__module__)[function.__name__](*arguments)
+        if compiled is None:
+            compiled = _compiled(function.__module__)[function.__name__]
+        return compiled(*arguments)
 
     return cast(Function, call)
 

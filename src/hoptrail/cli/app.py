@@ -4,6 +4,7 @@ import gc
 import io
 import logging
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -52,6 +53,19 @@ app.command()(serving.mcp)
 app.command()(downloading.download)
 
 
+def _answer_if_plain(words: list[str]) -> None:
+    """Typer loads pydantic to read any parameter, which would be a fifth of the time for one question."""
+    match [word for word in words if word != "--json"]:
+        case ["ask", kb, question] if words[0] == "ask" and not (
+            kb.startswith("-") or question.startswith("-")
+        ):
+            bare = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+            bare.command("ask", add_help_option=False)(
+                lambda: asking.ask(Path(kb), question, as_json="--json" in words)
+            )
+            bare([])  # which exits
+
+
 def main() -> None:
     gc.freeze()  # the modules are here to stay, so the collector need not look at them again
     if isinstance(sys.stdout, io.TextIOWrapper):
@@ -63,6 +77,7 @@ def main() -> None:
     notices.setLevel(logging.INFO)
     notices.propagate = False
     try:
+        _answer_if_plain(sys.argv[1:])
         app()
     except HoptrailError as error:
         render.line(f"error: {error}", sys.stderr)

@@ -12,7 +12,6 @@ from hoptrail.graph.segment import NodeKind, Segment
 from hoptrail.jit import kernel, prefetch
 
 _AHEAD = 8
-_WORTH_A_KERNEL = 3
 
 
 @kernel
@@ -32,6 +31,8 @@ def _joined(text: Array, bounds: Array, places: Array) -> Array:
 
 
 def _strings(column: Strings, places: Array) -> list[str]:
+    if len(places) == 1:
+        return [column[places.item()]]
     return _joined(column.text, column.bounds, places).tobytes().decode().split("\0")
 
 
@@ -53,6 +54,8 @@ class Graph:
         """Nodes that no question can name, since their facts have all been removed."""
         self.renamed = {node: place for place, node in enumerate(newest.renamed.tolist())}
         self._new_labels = Strings(newest.folder, "new_labels") if self.renamed else newest.labels
+        # The usual case, which is worth a short way: one segment, in which the ids are the names.
+        self._plain_ids = base.ids if newest is base and not len(base.labels.text) else None
 
     def _locate(self, node: int) -> tuple[Segment, int]:
         segment = self.segments[-1]
@@ -62,6 +65,9 @@ class Graph:
 
     def identify(self, node: int) -> tuple[str, str]:
         """The id and the name of `node`."""
+        if self._plain_ids is not None:
+            identifier = self._plain_ids[node]
+            return identifier, identifier
         segment, place = self._locate(node)
         identifier = segment.ids[place]
         label = self._new_labels[self.renamed[node]] if node in self.renamed else segment.labels[place]
@@ -69,12 +75,12 @@ class Graph:
 
     def identify_all(self, nodes: Array) -> tuple[list[str], list[str]]:
         """As `identify`, but several times as quick for each of many."""
-        base = self.segments[0]
-        if len(self.segments) > 1 or len(nodes) < _WORTH_A_KERNEL:
+        if len(self.segments) > 1 or not len(nodes):
             pairs = list(map(self.identify, nodes.tolist()))
             return [each for each, _ in pairs], [each for _, each in pairs]
+        base = self.segments[0]
         ids = _strings(base.ids, nodes)
-        if not len(base.labels.text):
+        if self._plain_ids is not None:
             return ids, ids
         return ids, [label or own for label, own in zip(_strings(base.labels, nodes), ids, strict=True)]
 

@@ -52,7 +52,7 @@ class NameIndex:
 
     def find_whole(self, key: bytes) -> list[int]:
         """The labels, aliases and ids that have this key."""
-        return find_key(self.table, np.frombuffer(key, np.uint8), self._first_short)
+        return find_key(self.table, key, self._first_short)
 
     def target(self, name: int) -> tuple[int, int]:
         """The node that bears a name, and the `NameKind`."""

@@ -5,6 +5,8 @@ its second half whole, so a long key is also filed under each half, and typos ne
 very many keys share a half, as with a common first name, every edit of the other half is tried instead.
 """
 
+from typing import Any
+
 import numpy as np
 
 from hoptrail.arrays import Array
@@ -143,8 +145,8 @@ def _probe(table: Table, typed: Array, part: int, length: int, limit: int, found
 
 
 @kernel
-def find_key(table: Table, key: Array, end: int) -> list[int]:
-    """The names that have just this key, of those before number `end`."""
+def find_key(table: Table, key: Any, end: int) -> list[int]:
+    """The names that have just these bytes for a key, of those before number `end`."""
     text, bounds, _, entries = table
     low, high, check = _bucket(table, key, _WHOLE, len(key))
     found = [0][:0]
@@ -152,8 +154,12 @@ def find_key(table: Table, key: Array, end: int) -> list[int]:
         name = int(entries[entry, 1])
         if name >= end:
             break
-        if entries[entry, 0] == check and not _edits(key, text[bounds[name] : bounds[name + 1]]):
-            found.append(name)
+        if entries[entry, 0] == check and bounds[name + 1] - bounds[name] == len(key):
+            same = 0
+            while same < len(key) and key[same] == text[bounds[name] + same]:
+                same += 1
+            if same == len(key):
+                found.append(name)
     return found
 
 

@@ -26,6 +26,7 @@ class Names:
         self.indexes = [NameIndex(segment.folder) for segment in graph.segments]
         # The names that the base has for a renamed node are out of date.
         self.hidden = [graph.retired.union(graph.renamed), graph.retired]
+        self._visible = list(zip(self.indexes, self.hidden, strict=False))
         self._has_dates = any(relation.kind == NodeKind.DATE for relation in graph.schema.relations)
 
     def matches(
@@ -40,7 +41,7 @@ class Names:
         """`matches`, and for each run that reached `limit`, the first `NameKind` that may be incomplete."""
         found: dict[Run, list[Match]] = {}
         cut: dict[Run, int] = {}
-        for index, hidden in zip(self.indexes, self.hidden, strict=False):
+        for index, hidden in self._visible:
             rows = index.find(words, whole, limit)
             for first, end, name, match in rows:
                 if not hidden or index.target(name)[0] not in hidden:
@@ -61,29 +62,36 @@ class Names:
 
     def nodes(self, text: str) -> list[int]:
         """The nodes whose id is `text`; failing that, those that are named so."""
-        words = split_words(text)
-        key = "".join(words).encode()
-        named: dict[int, None] = {}
-        identified: dict[int, None] = {}
-        for index, hidden in zip(self.indexes, self.hidden, strict=False):
+        key, identify = _key(text), self.graph.identify
+        identified, others = [], []
+        for index, hidden in self._visible:
             for name in index.find_whole(key):
                 if (node := index.target(name)[0]) in hidden:
                     continue
-                if self.graph.identify(node)[0] == text:
-                    identified[node] = None
-                elif words and split_words(index.spelling(name)) == words:
-                    named[node] = None
-        if not (identified or named) and (literal := parse_literal(text)) and literal.text != text:
+                if identify(node)[0] != text:
+                    others.append((node, index, name))
+                elif node not in identified:
+                    identified.append(node)
+        if identified:
+            return identified
+        words = split_words(text)
+        named = [node for node, index, name in others if words and split_words(index.spelling(name)) == words]
+        if not named and (literal := parse_literal(text)) and literal.text != text:
             return self.nodes(literal.text)
-        return list(identified or named)
+        return list(dict.fromkeys(named))
 
     def identified(self, identifier: str) -> list[int]:
         """The nodes with this id, retired ones too."""
-        key = "".join(split_words(identifier)).encode()
+        key = _key(identifier)
         nodes = dict.fromkeys(
             index.target(name)[0] for index in self.indexes for name in index.find_whole(key)
         )
         return [node for node in nodes if self.graph.identify(node)[0] == identifier]
+
+
+def _key(text: str) -> bytes:
+    joined = text.replace(" ", "")
+    return (joined.lower() if joined.isascii() and joined.isalpha() else "".join(split_words(text))).encode()
 
 
 def _dates(words: list[str]) -> Iterator[tuple[Run, str]]:

@@ -12,7 +12,7 @@ from hoptrail.graph.kernels import TARGET
 from hoptrail.graph.walking import edges_from
 from hoptrail.jit import interpreting, is_interpreting
 from hoptrail.retrieval.measures import compare, distinct_pairs, measure, span_of, values_of
-from hoptrail.retrieval.members import CitedFact, Members, follow, of_type
+from hoptrail.retrieval.members import CitedFact, Members, follow, of_type, reach
 from hoptrail.retrieval.overview import connect, neighbours
 from hoptrail.retrieval.reading import NO_STEP, Ask, Branch, Join, Link, Pick, Reading, gives_nodes
 
@@ -20,6 +20,7 @@ __all__ = ["MAX_EDGES_PER_STEP", "CitedFact", "Outcome", "execute"]
 
 MAX_EDGES_PER_STEP = 2_000_000
 _WORK_WORTH_COMPILING = 10_000
+_NO_OPERATORS = Reading(())[1:]
 
 
 @dataclass(slots=True)
@@ -38,9 +39,10 @@ def execute(graph: Graph, reading: Reading, limit: int = MAX_EDGES_PER_STEP) -> 
                 return outcome
         with interpreting(False):
             return execute(graph, reading, limit)
-    if reading.is_plain:
-        found = reduce(and_, [follow(graph, branch, branch.steps, limit) for branch in reading.branches])
-        return Outcome(found.nodes, found.support, found.proofs, found.truncated, reading)
+    if len(reading.branches) == 1 and reading[1:] == _NO_OPERATORS:  # most are, so they get the shortest way
+        start, steps, may_return, link, join, _ = reading.branches[0]
+        if not (link or join):
+            return Outcome(*reach(graph, start, steps, may_return, limit), reading)
     found, value = _Run(graph, reading, limit).result()
     # Part of a list is still right, but nothing that was worked out from it is.
     is_worked_out = (

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from hoptrail.retrieval.reading import Branch
 
 _NODES_SCANNED_FOR_AN_EDGE = 25  # of the limit on a step
 _MANY = 20_000
+_FIRST_KEYS = np.arange(_MANY, dtype=np.int32)
+_NO_STEPS = (-1,) * MAX_STEPS
 
 CitedFact = tuple[int, int, int, int]
 """Head, relation, tail and citation."""
@@ -103,10 +106,17 @@ def _are_among(nodes: Array, others: Array) -> Array:
 
 
 def follow(graph: Graph, branch: Branch, steps: tuple[int, ...], limit: int) -> Members:
-    padded = (*steps, -1, -1, -1)[:MAX_STEPS]
-    nodes, support, trails, truncated = walk(graph.adjacency, branch.start, padded, branch.may_return, limit)  # type: ignore[arg-type]
-    proof = partial(_walked, branch.start, steps, trails), np.arange(len(nodes), dtype=np.int32)
-    return Members(nodes, support, [proof], truncated)
+    return Members(*reach(graph, branch.start, steps, branch.may_return, limit))
+
+
+def reach(
+    graph: Graph, start: int, steps: tuple[int, ...], may_return: bool, limit: int
+) -> tuple[Array, Array, list[Proof], bool]:
+    """The fields of the `Members` that a path leads to."""
+    padded: Any = steps + _NO_STEPS[len(steps) :]
+    nodes, support, trails, truncated = walk(graph.adjacency, start, padded, may_return, limit)
+    keys = _FIRST_KEYS[: len(nodes)] if len(nodes) <= _MANY else np.arange(len(nodes), dtype=np.int32)
+    return nodes, support, [(partial(_walked, start, steps, trails), keys)], truncated
 
 
 def of_type(graph: Graph, arrivals: tuple[int, ...], limit: int) -> Members:
