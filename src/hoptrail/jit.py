@@ -85,6 +85,11 @@ def is_interpreting() -> bool:
     return _interpreting.get()
 
 
+def stop_interpreting() -> None:
+    """For the rest of this `interpreting` block: numba is about to be loaded, so nothing is left to save."""
+    _interpreting.set(False)
+
+
 @contextmanager
 def interpreting(wanted: bool = True) -> Iterator[None]:
     token = _interpreting.set(wanted)

@@ -121,3 +121,10 @@ def test_a_value_is_shown_and_goes_into_a_table(run, staff, tmp_path):
         ("how", "Finn Ochoa", "2"),
         ("'=H", "", ""),
     ]
+
+
+def test_one_plain_question_needs_no_parser(run, staff):
+    question = "who works in Heron?"
+    assert run("ask", staff.path, question) == run("ask", staff.path, question, "--top", 10)
+    assert json.loads(run("ask", "--json", staff.path, question)[1]) == staff.ask(question).to_dict()
+    assert run("ask", staff.path, "--nonsense")[0] == 2

@@ -14,6 +14,8 @@ from hoptrail.jit import kernel
 
 Table = tuple[Array, Array, Array, Array]
 """The keys' text and bounds; where each bucket begins, and its entries (check bits, name)."""
+Bucket = tuple[int, int, int]
+"""Its first entry, its end, and the check bits of the entries that are sought."""
 
 EXACT, PLURAL, TYPO = range(3)
 MIN_TYPO_LETTERS = 8
@@ -68,8 +70,7 @@ def _edits(typed: Array, key: Array) -> int:
 
 
 @kernel
-def _bucket(table: Table, typed: Array, part: int, length: int) -> tuple[int, int, int]:
-    """The first entry and the end of the bucket for this part, and the check bits of those that have it."""
+def _bucket(table: Table, typed: Array, part: int, length: int) -> Bucket:
     buckets, hashed = table[2], hash_part(typed, part, length)
     bucket = hashed % (len(buckets) - 1)
     return buckets[bucket], buckets[bucket + 1], hashed >> 32
@@ -102,10 +103,12 @@ def _place_of(entries: Array, low: int, high: int, name: int) -> int:
 
 
 @kernel
-def _guess(table: Table, typed: Array, part: int, length: int, limit: int, found: list[int]) -> None:
-    """As `_probe` for a half, but by looking up each edit of the other half."""
+def _guess(
+    table: Table, typed: Array, bucket: Bucket, part: int, length: int, limit: int, found: list[int]
+) -> None:
+    """As `_check` for the bucket of a half, but by looking up each edit of the other half."""
     text, bounds, _, entries = table
-    low, high, _ = _bucket(table, typed, part, length)
+    low, high, _ = bucket
     first, end = (length // 2, length + 1) if part == _FIRST_HALF else (0, length // 2 + 2)
     before = len(found)
     for key in _edited(typed, length, first, end):
@@ -129,19 +132,21 @@ def _guess(table: Table, typed: Array, part: int, length: int, limit: int, found
 
 
 @kernel
-def _probe(table: Table, typed: Array, part: int, length: int, limit: int, found: list[int]) -> None:
+def _check(table: Table, typed: Array, bucket: Bucket, edits: int, limit: int, found: list[int]) -> None:
+    """Add the names of a bucket that are so many `edits` from `typed`."""
     text, bounds, _, entries = table
-    low, high, check = _bucket(table, typed, part, length)
-    if part != _WHOLE and high - low > _CROWDED:
-        _guess(table, typed, part, length, limit, found)
-        return
-    for entry in range(low, high):
+    for entry in range(bucket[0], bucket[1]):
         if len(found) >= limit:
             break
-        if entries[entry, 0] == check:
+        if entries[entry, 0] == bucket[2]:
             name = entries[entry, 1]
-            if _edits(typed, text[bounds[name] : bounds[name + 1]]) == (part != _WHOLE):
+            if _edits(typed, text[bounds[name] : bounds[name + 1]]) == edits:
                 found.append(name)
+
+
+@kernel
+def _probe(table: Table, typed: Array, limit: int, found: list[int]) -> None:
+    _check(table, typed, _bucket(table, typed, _WHOLE, len(typed)), 0, limit, found)
 
 
 @kernel
@@ -183,21 +188,25 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
                 break
             found.clear()
             match = EXACT
-            _probe(table, typed, _WHOLE, size, limit, found)
+            _probe(table, typed, limit, found)
             if not found and word_bounds[end] - word_bounds[end - 1] > 3 and typed[-1] == _S:
                 match = PLURAL
-                _probe(table, typed[:-1], _WHOLE, size - 1, limit, found)
+                _probe(table, typed[:-1], limit, found)
                 if typed[-2] == _E:
-                    _probe(table, typed[:-2], _WHOLE, size - 2, limit, found)
+                    _probe(table, typed[:-2], limit, found)
                 if typed[-2] == _E and typed[-3] == _I:
                     singular = typed[:-2].copy()
                     singular[-1] = _Y
-                    _probe(table, singular, _WHOLE, size - 2, limit, found)
+                    _probe(table, singular, limit, found)
             if not found and size <= MAX_TYPO_BYTES and letters[end] - letters[first] >= MIN_TYPO_LETTERS - 1:
                 match = TYPO
                 for length in range(size - 1, size + 2):
-                    _probe(table, typed, _FIRST_HALF, length, limit, found)
-                    _probe(table, typed, _SECOND_HALF, length, limit, found)
+                    for part in range(_FIRST_HALF, _SECOND_HALF + 1):
+                        bucket = _bucket(table, typed, part, length)
+                        if bucket[1] - bucket[0] > _CROWDED:
+                            _guess(table, typed, bucket, part, length, limit, found)
+                        else:
+                            _check(table, typed, bucket, 1, limit, found)
             for name in found:
                 rows.extend((first, end, name, match))
     return np.array(rows, np.int64).reshape(-1, 4)

@@ -10,7 +10,7 @@ import numpy as np
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import TARGET
 from hoptrail.graph.walking import edges_from
-from hoptrail.jit import interpreting, is_interpreting
+from hoptrail.jit import is_interpreting, stop_interpreting
 from hoptrail.retrieval.measures import compare, distinct_pairs, measure, span_of, values_of
 from hoptrail.retrieval.members import CitedFact, Members, follow, of_type, reach
 from hoptrail.retrieval.overview import connect, neighbours
@@ -37,8 +37,7 @@ def execute(graph: Graph, reading: Reading, limit: int = MAX_EDGES_PER_STEP) -> 
             outcome = execute(graph, reading, _WORK_WORTH_COMPILING)
             if not outcome.truncated:
                 return outcome
-        with interpreting(False):
-            return execute(graph, reading, limit)
+        stop_interpreting()
     if len(reading.branches) == 1 and reading[1:] == _NO_OPERATORS:  # most are, so they get the shortest way
         start, steps, may_return, link, join, _ = reading.branches[0]
         if not (link or join):

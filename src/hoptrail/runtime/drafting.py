@@ -26,7 +26,7 @@ from hoptrail.retrieval.reading import (
     Reading,
     leads_to_values,
 )
-from hoptrail.runtime.heads import MEASURE_SLOT, THEN_SLOT, TWIN_SLOT, TYPE_SLOT, Head
+from hoptrail.runtime.heads import MEASURE_SLOT, THEN_SLOT, TWIN_SLOT, TYPE_SLOT, Head, Verdict
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import Part, Shape
 
@@ -38,6 +38,9 @@ _LEAST_AGREEMENT = 1e-4
 _ODD_COMPARISON = 0.05
 _CLEARLY = 0.99  # beside such a path, the rest can only be spares
 _CLASS_EXCEPTED = 0.5
+# A whole type takes a scan of the graph. A large one is spared that for a wording that will be refused.
+_FACTS_QUICKLY_SCANNED = 1_000_000
+_WORTH_A_LONG_SCAN = 0.3
 
 
 class Draft(NamedTuple):
@@ -201,6 +204,9 @@ class Drafter:
         return self._priors(np.array([ends[0] ^ 1], np.int32) if ends else self._offered(draft.owners[0]))
 
     def _with_type(self, draft: Draft) -> Iterator[Draft]:
+        readable = max(read.verdicts[Verdict.READABLE] for read in self._reads)
+        if self._graph.fact_count > _FACTS_QUICKLY_SCANNED and readable < _WORTH_A_LONG_SCAN:
+            return
         is_type = np.zeros(len(self._schema.step_counts))
         is_type[list(self._types)] = 1
         ends = [branch.steps[-1] for branch in draft.reading.branches if branch.steps]
