@@ -10,6 +10,7 @@ import random
 import re
 import shutil
 import statistics
+import warnings
 from collections import Counter
 from collections.abc import Callable, Collection
 from itertools import islice
@@ -90,14 +91,16 @@ def in_pyoxigraph(store, hops: Hops) -> Runner:
     ]
 
 
-def in_ladybug(connection, hops: Hops, has_tables: bool) -> Runner:
+def in_ladybug(connection, hops: Hops, numbers: dict[str, int] | None) -> Runner:
+    """With the `numbers` of the relations, they share one table."""
     clauses = []
     for at, (relation, is_backward) in enumerate(hops):
-        edge = f"[:`{relation.id}`]" if has_tables else f"[:Fact {{relation: '{relation.id}'}}]"
+        edge = f"[:Fact {{relation: {numbers[relation.id]}}}]" if numbers else f"[:`{relation.id}`]"
         arrow = f"-{edge}-" if relation.mutual else f"<-{edge}-" if is_backward else f"-{edge}->"
         clauses.append(f"{arrow}(n{at}:Node)")
     query = f"MATCH (:Node {{name: $name}}){''.join(clauses)} RETURN DISTINCT n{len(hops) - 1}.name"
-    prepared = connection.prepare(query)
+    with warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        prepared = connection.prepare(query)
     return lambda name: [row[0] for row in connection.execute(prepared, {"name": name}).get_all()]
 
 
@@ -112,7 +115,9 @@ def readings(options: argparse.Namespace) -> None:
     for title, path, facts, ladybug, times in graphs:
         kb, chance = hoptrail.open(path), random.Random(0)
         store, connection = peers.opened("pyoxigraph", facts), peers.opened(ladybug, facts)
-        graph = kb.names.graph
+        graph, numbers = kb.names.graph, None
+        if ladybug == "ladybug":
+            numbers = dict(connection.execute("MATCH (r:Relation) RETURN r.name, r.number").get_all())
         for count in (2, 3):
             starts = (walks.random_entity(graph, chance) for _ in range(times * options.readings))
             cases = [walks.random_walk(graph, start, count, chance) for start in starts]
@@ -122,7 +127,7 @@ def readings(options: argparse.Namespace) -> None:
             engines = {
                 "hoptrail": [in_hoptrail(kb, each.steps) for each in cases],
                 "pyoxigraph": [in_pyoxigraph(store, own) for own in hops],
-                "Ladybug": [in_ladybug(connection, own, ladybug != "ladybug") for own in hops],
+                "Ladybug": [in_ladybug(connection, own, numbers) for own in hops],
             }
             _compare(f"| {title} | {count} |", [graph.identify(each.start)[1] for each in cases], engines)
 
