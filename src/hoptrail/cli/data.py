@@ -1,7 +1,9 @@
 """The commands that put facts into a KB, and show what it holds."""
 
+from collections.abc import Callable
+from inspect import Parameter, Signature, signature
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 import orjson
 from typer import Argument, Option
@@ -13,17 +15,33 @@ from hoptrail.errors import HoptrailError
 from hoptrail.folder import is_kb, read_manifest, writing
 
 Labels = Annotated[list[Path] | None, Option(metavar="FILE", help="Rows of id, name and aliases.")]
-Key = Annotated[list[str] | None, Option(metavar="[TABLE.]COLUMN", help="What identifies a table's rows.")]
-Link = Annotated[list[str] | None, Option(metavar="COLUMN=TABLE", help="A column that refers to a table.")]
-MappingFile = Annotated[Path | None, Option(metavar="FILE", help="A TOML file of choices for each table.")]
-Columns = Annotated[str | None, Option(metavar="H,R,T", help="The columns of head, relation and tail.")]
-Dates = Annotated[str | None, Option(metavar="dmy|mdy", help="How to read 01/02/2024.")]
-Decimal = Annotated[str | None, Option(metavar="point|comma", help="How to read 1,200 and 1.200.")]
-Values = Annotated[list[str] | None, Option(metavar="RELATION", help="Its numbers are values.")]
-Ids = Annotated[list[str] | None, Option(metavar="RELATION", help="Its numbers are ids of entities.")]
-Language = Annotated[str | None, Option(metavar="CODE", help="The language to take from ConceptNet (en).")]
+Command = TypeVar("Command", bound=Callable[..., None])
+
+_Once, _Repeated = str | None, list[str] | None
+_READING = {
+    "key": (_Repeated, "[TABLE.]COLUMN", "What identifies a table's rows."),
+    "link": (_Repeated, "COLUMN=TABLE", "A column that refers to a table."),
+    "mapping": (Path | None, "FILE", "A TOML file of choices for each table."),
+    "columns": (_Once, "H,R,T", "The columns of head, relation and tail."),
+    "dates": (_Once, "dmy|mdy", "How to read 01/02/2024."),
+    "decimal": (_Once, "point|comma", "How to read 1,200 and 1.200."),
+    "values": (_Repeated, "RELATION", "Its numbers are values."),
+    "ids": (_Repeated, "RELATION", "Its numbers are ids of entities."),
+    "language": (_Once, "CODE", "The language to take from ConceptNet (en)."),
+}
 
 
+def _with_reading_options(command: Command) -> Command:
+    """Shows typer the options of `_READING` in place of the command's `**reading`."""
+    *own, _ = signature(command).parameters.values()
+    for name, (kind, metavar, about) in _READING.items():
+        annotation = Annotated[kind, Option(metavar=metavar, help=about)]  # type: ignore[valid-type]
+        own.append(Parameter(name, Parameter.KEYWORD_ONLY, default=None, annotation=annotation))
+    command.__signature__ = Signature(own)  # type: ignore[attr-defined]
+    return command
+
+
+@_with_reading_options
 def build(
     facts: Annotated[
         list[Path], Argument(metavar="FACTS", help="Tables, workbooks, SQLite, RDF, GraphML or Neo4j files.")
@@ -36,34 +54,16 @@ def build(
     questions: Annotated[list[Path] | None, Option(metavar="FILE...", help="Questions with answers.")] = None,
     no_train: Annotated[bool, Option("--no-train", help="Only index the graph.")] = False,
     preview: Annotated[bool, Option("--preview", help="Show how the files are read; write nothing.")] = False,
-    key: Key = None,
-    link: Link = None,
-    mapping: MappingFile = None,
-    columns: Columns = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
-    values: Values = None,
-    ids: Ids = None,
-    language: Language = None,
     discard_updates: Annotated[
         bool, Option("--discard-updates", help="Build over a KB that has updates.")
     ] = False,
     encoder: Encoder = None,
     seed: Seed = None,
     settings: Set = None,
+    **reading: Any,
 ) -> None:
     """Index your data, and learn to answer questions about it."""
-    reading = _given(
-        key=key,
-        link=link,
-        mapping=mapping,
-        columns=columns,
-        dates=dates,
-        decimal=decimal,
-        values=values,
-        ids=ids,
-        language=language,
-    )
+    reading = _given(reading)
     if preview:
         return _preview(facts, labels, output, reading)
     if output is None:
@@ -96,6 +96,7 @@ def _preview(
     summaries.preview(read_contents(facts, labels, options))
 
 
+@_with_reading_options
 def update(
     kb: KB,
     add: Annotated[list[Path] | None, Option(metavar="FACTS", help="Facts or rows to add.")] = None,
@@ -105,33 +106,15 @@ def update(
     table: Annotated[
         str | None, Option(metavar="NAME", help="The KB's table that the rows belong to.")
     ] = None,
-    key: Key = None,
-    link: Link = None,
-    mapping: MappingFile = None,
-    columns: Columns = None,
-    dates: Dates = None,
-    decimal: Decimal = None,
-    values: Values = None,
-    ids: Ids = None,
-    language: Language = None,
     as_json: Json = False,
+    **reading: Any,
 ) -> None:
     """Add or remove facts, or change labels, with no training."""
     from hoptrail.updating import write_update
 
     if not (add or remove or labels or compact):
         raise HoptrailError("Give --add, --remove, --labels or --compact.")
-    reading = _given(
-        key=key,
-        link=link,
-        mapping=mapping,
-        columns=columns,
-        dates=dates,
-        decimal=decimal,
-        values=values,
-        ids=ids,
-        language=language,
-    )
+    reading = _given(reading)
     read_manifest(kb)
     with writing(kb) as writer:  # not through `open`, which would load the model for nothing
         changes = write_update(writer, add, remove, labels, compact=compact, table=table, **reading)
@@ -141,7 +124,7 @@ def update(
         summaries.updated(kb, changes)
 
 
-def _given(**options: Any) -> dict[str, Any]:
+def _given(options: dict[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in options.items() if value is not None}
 
 
