@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from hoptrail.arrays import Array, map_array, save_arrays, save_strings
-from hoptrail.graph.compile import write_base, write_delta, write_schema
+from hoptrail.graph.compile import TRIPLE, write_base, write_delta, write_schema
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import Adjacency, offered_steps
 from hoptrail.graph.schema import Relation, Schema
@@ -67,19 +67,16 @@ class Revision:
         nodes = _relabelled(nodes, {node: graph.identify(node)[1] for node in graph.renamed} | self.labels, 0)
         is_retired = np.zeros(len(nodes), bool)
         is_retired[list(self._may_retire())] = True
-        is_retired[_ends(facts)] = False
+        for end in ("head", "tail"):
+            is_retired[facts[end].to_numpy()] = False
         is_kept = ~is_retired | ((nodes["label"] != "").to_numpy() & (not forgets))
         numbers = np.where(is_kept, np.cumsum(is_kept) - 1, -1).astype(np.int32)
-        is_used = np.bincount(facts["relation"].to_numpy(), minlength=len(self.relations)).astype(bool) | (
-            not forgets
-        )
-        facts = facts.with_columns(
-            head=numbers[facts["head"].to_numpy()],
-            relation=(np.cumsum(is_used, dtype=np.int32) - 1)[facts["relation"].to_numpy()],
-            tail=numbers[facts["tail"].to_numpy()],
-        )
+        is_used = np.array([each.facts > 0 or not forgets for each in self._counted_relations()])
+        for name, new in zip(TRIPLE, (numbers, np.cumsum(is_used, dtype=np.int32) - 1, numbers), strict=True):
+            facts = facts.with_columns(pl.Series(name, new[facts[name].to_numpy()]))
         relations = [relation for relation, used in zip(self.relations, is_used, strict=True) if used]
-        write_base(folder, nodes.filter(is_kept), facts, relations)
+        nodes = nodes.filter(is_kept)
+        write_base(folder, nodes, facts, relations)
         _save_retired(folder, set(numbers[is_retired & is_kept].tolist()))
         return numbers
 

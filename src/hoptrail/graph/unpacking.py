@@ -3,10 +3,12 @@
 import numpy as np
 import polars as pl
 
-from hoptrail.arrays import Array
+from hoptrail.arrays import Array, slices
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import CITATION, STEP, TARGET
 from hoptrail.graph.segment import Segment
+
+_STATED = ("head", "relation", "tail", "fact")
 
 
 def stored_nodes(segment: Segment) -> pl.DataFrame:
@@ -17,24 +19,31 @@ def stored_nodes(segment: Segment) -> pl.DataFrame:
 def stored_facts(segment: Segment, heads: Array | None = None) -> pl.DataFrame:
     """All the segment's facts, or those of these heads, in order of their number, `fact`."""
     if heads is None:
-        heads = segment.owners if len(segment.owners) else np.arange(len(segment.offsets) - 1)
-        owners, edges = np.repeat(heads, np.diff(segment.offsets)), segment.edges
+        places: Array | slice = slice(None)
+        columns = {name: np.empty(len(segment.sources), np.int32) for name in _STATED}
+        for part in slices(len(segment.edges)):
+            first, last = segment.offsets.searchsorted([part.start, part.stop - 1], "right") - 1
+            sizes = np.diff(segment.offsets[first : last + 2].clip(part.start, part.stop))
+            owners = segment.owners[first : last + 1] if len(segment.owners) else np.arange(first, last + 1)
+            found = _as_stated(np.repeat(owners, sizes), segment.edges[part])
+            for name, column in columns.items():
+                column[found["fact"] - segment.first_fact] = found[name]
     else:
-        owners, edges = _edges_of(segment, heads)
-    is_as_stated = (edges[:, STEP] | edges[:, CITATION]) & 1 == 0
-    owners, edges = owners[is_as_stated], edges[is_as_stated]
-    places = (edges[:, CITATION] >> 1) - segment.first_fact
+        columns = _as_stated(*_edges_of(segment, heads))
+        order = columns["fact"].argsort()
+        columns = {name: column[order] for name, column in columns.items()}
+        places = columns["fact"] - segment.first_fact
+    weights = segment.weights[places] if len(segment.weights) else np.ones(len(columns["fact"]), np.float32)
     files, lines = segment.sources[places].T
-    columns = {
-        "head": owners.astype(np.int32),
-        "relation": edges[:, STEP] >> 1,
-        "tail": edges[:, TARGET],
-        "weight": segment.weights[places] if len(segment.weights) else np.ones(len(places), np.float32),
-        "file": files,
-        "row": lines,
-        "fact": edges[:, CITATION] >> 1,
-    }
-    return pl.DataFrame(columns).sort("fact")
+    return pl.DataFrame({**columns, "weight": weights, "file": files, "row": lines})
+
+
+def _as_stated(owners: Array, edges: Array) -> dict[str, Array]:
+    """The facts of those edges that run from head to tail."""
+    is_as_stated = (edges[:, STEP] | edges[:, CITATION]) & 1 == 0
+    owners, edges = owners[is_as_stated].astype(np.int32), edges[is_as_stated]
+    columns = (owners, edges[:, STEP] >> 1, edges[:, TARGET], edges[:, CITATION] >> 1)
+    return dict(zip(_STATED, columns, strict=True))
 
 
 def stated_facts(graph: Graph, heads: Array | None = None) -> pl.DataFrame:
@@ -51,7 +60,7 @@ def facts_about(graph: Graph, nodes: Array) -> pl.DataFrame:
 
 
 def without(facts: pl.DataFrame, numbers: Array) -> pl.DataFrame:
-    return facts.filter(~np.isin(facts["fact"].to_numpy(), numbers))
+    return facts.filter(~pl.col("fact").is_in(pl.Series(numbers).implode())) if len(numbers) else facts
 
 
 def scopes(graph: Graph, nodes: Array) -> Array:
