@@ -38,6 +38,7 @@ def opened(peer: str, facts: Path) -> Any:
     """A Ladybug connection or a pyoxigraph store, read-only. Loads the facts first if they never were."""
     path = database_of(peer, facts)
     if not path.exists():
+        remove(peer, facts)
         load(peer, facts)
     if peer == "pyoxigraph":
         import pyoxigraph
@@ -52,11 +53,16 @@ def load(peer: str, facts: Path) -> float:
     """Returns the seconds that went into deriving Ladybug's tables, which a user may have at hand."""
     path = database_of(peer, facts)
     partial = path.with_name(f"{path.name}-partial")
-    for each in (path, partial):
-        shutil.rmtree(each) if each.is_dir() else each.unlink(missing_ok=True)
     seconds = _load_oxigraph(facts, partial) if peer == "pyoxigraph" else _load_ladybug(peer, facts, partial)
-    partial.rename(path)
+    partial.replace(path)
     return seconds
+
+
+def remove(peer: str, facts: Path) -> None:
+    """The database, and whatever an interrupted load left."""
+    name = database_of(peer, facts).name
+    for each in [OUT / name, *OUT.glob(f"{name}-partial*")]:
+        shutil.rmtree(each) if each.is_dir() else each.unlink(missing_ok=True)
 
 
 def _separator(facts: Path) -> str:
