@@ -72,6 +72,10 @@ def test_quotes_within_a_tab_separated_name_stay(tmp_path):
     assert triples(frame) == [('"Weird Al" Yankovic', "sang", '"Eat It'), ("B", "r", '12"')]
 
 
+def test_the_last_line_needs_no_end(tmp_path):
+    assert triples(read(tmp_path, "f.csv", '"a\nb";r;c')) == [("a\nb", "r", "c")]
+
+
 def test_weights_and_lines_are_kept(tmp_path):
     frame = read(tmp_path, "f.csv", 'head,relation,tail,weight\n\n"a\nb",r,c,0.5\nd,r,e,\n')
     assert frame.select("weight", "row").rows() == [(0.5, 3), (None, 5)]

@@ -24,7 +24,7 @@ from hoptrail.graph.overlap import Overlap
 def in_blocks(size, read, path):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("hoptrail.formats.text.BLOCK_BYTES", size)
-        patch.setattr("hoptrail.formats.sheet._FIRST_ROWS", 21)
+        patch.setattr("hoptrail.formats.sheet.FIRST_ROWS", 21)
         try:
             return read(path)
         except HoptrailError as error:
@@ -79,6 +79,17 @@ def test_a_long_file_of_facts_is_never_held_whole(tmp_path, monkeypatch, top):
     assert [row[:3] for row in in_blocks(20, rows, path)] == FILLER
 
 
+@pytest.mark.parametrize("header", [["head", "relation", "tail"], None])
+def test_a_long_parquet_file_is_never_held_whole(tmp_path, monkeypatch, header):
+    facts = [(f" n{n}", "age", n % 7) for n in range(250)]
+    pl.DataFrame(facts, header, orient="row").write_parquet(path := tmp_path / "f[1].parquet")
+    whole = rows(path)
+    monkeypatch.setattr("hoptrail.formats.frames._BATCH_ROWS", 110)
+    monkeypatch.delattr("hoptrail.formats.sheet.Sheet.cells")
+    assert rows(path) == whole
+    assert whole[-1][:3] == ("n249", "age", "4")
+
+
 @given(st.text("ae\u0301\u0323\xa0\u200b\r\n\u1100\u1161é\u0a0a", max_size=20), st.integers(1, 9))
 def test_text_is_made_plain_in_any_block(tmp_path, text, size):
     for encoding in ("utf-8-sig", "utf-16"):
@@ -93,7 +104,12 @@ def test_text_is_made_plain_in_any_block(tmp_path, text, size):
 )
 def test_an_encoding_may_show_only_at_the_end(tmp_path, ending, encoding):
     (path := tmp_path / "f.tsv").write_bytes((text := "a\tr\tb\n" * 99 + ending).encode(encoding))
-    assert in_blocks(6, read_text, path) == text
+    assert in_blocks(6, read_text, path) == read_text(path) == text
+
+
+def test_a_file_in_two_encodings_is_refused(tmp_path):
+    (path := tmp_path / "f.tsv").write_bytes("Zoë\tr\tb\n".encode() * 2000 + "Zoë\tr\tc\n".encode("cp1252"))
+    assert "in one encoding" in in_blocks(10**6, read_text, path)
 
 
 @pytest.mark.skipif(not hasattr(os, "mkfifo"), reason="needs a named pipe")

@@ -1,8 +1,9 @@
 """Sheets from data whose cells have types: data frames, Parquet, JSON and Python's own values."""
 
-import io
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date
 from decimal import Decimal
 from itertools import zip_longest
@@ -14,9 +15,11 @@ import numpy as np
 import polars as pl
 
 from hoptrail.errors import HoptrailError
-from hoptrail.formats.sheet import SEVERAL, Origin, Sheet, grid, name_of
+from hoptrail.formats.sheet import FIRST_ROWS, SEVERAL, Origin, Sheet, grid, name_of, trimmed
 from hoptrail.formats.text import plain_text, read_bytes
 from hoptrail.literals import plain_number
+
+_BATCH_ROWS = 100_000
 
 
 def cell_text(value: object) -> str:
@@ -101,8 +104,31 @@ def frame_sheet(origin: Origin, name: str, frame: Any) -> Sheet:
 
 
 def parquet_sheet(path: Path) -> Sheet:
+    """The rows of a long file are read only as they are asked for."""
+    origin, is_plain = Origin(path), path.is_file() and path.suffix.lower() != ".gz"
+    source = path.resolve() if is_plain else read_bytes(path)
+    frame = pl.scan_parquet(source, glob=False, hive_partitioning=False).drop(
+        "__index_level_0__", strict=False
+    )
+
+    def batches() -> Iterator[pl.DataFrame]:
+        row = 1
+        with _as_parquet(path):
+            for batch in frame.collect_batches(chunk_size=_BATCH_ROWS):
+                rows = pl.int_range(row, row := row + len(batch), eager=True)
+                yield trimmed(rows, [_texts(column) for column in batch], keeps_columns=True)
+
+    with _as_parquet(path):
+        if frame.select(pl.len()).collect().item() > _BATCH_ROWS:
+            sheet = frame_sheet(origin, name_of(path), frame.head(FIRST_ROWS))
+            if len(sheet.first) == FIRST_ROWS and sheet.width == len(frame.collect_schema()):
+                return replace(sheet, stream=batches)
+        return frame_sheet(origin, name_of(path), frame)
+
+
+@contextmanager
+def _as_parquet(path: Path) -> Iterator[None]:
     try:
-        frame = pl.read_parquet(io.BytesIO(read_bytes(path)))
+        yield
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException, OSError) as error:
         raise HoptrailError(f"{path}: cannot be read as Parquet ({str(error).splitlines()[0]}).") from None
-    return frame_sheet(Origin(path), name_of(path), frame.drop("__index_level_0__", strict=False))

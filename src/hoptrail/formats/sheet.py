@@ -16,7 +16,8 @@ log = logging.getLogger(__name__)
 SEVERAL = "\x1f"
 """Stands between the items of a cell that was a list in its file."""
 _OPENING_ROWS = 20
-_FIRST_ROWS = 100
+FIRST_ROWS = 100
+"""So many rows of a long file stay in memory."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,8 +143,8 @@ def streamed_sheet(origin: Origin, name: str, batches: Callable[[bool], Iterator
     """`batches` gives rows that are `trimmed`, and is told whether they will all be wanted."""
     parts, unread = [pl.DataFrame(schema={"row": pl.Int32})], batches(False)
     for part in unread:
-        if sum(map(len, parts)) >= _FIRST_ROWS and parts[1].width > 1 and parts[1]["0"].count():
-            first = pl.concat(parts, how="diagonal").head(_FIRST_ROWS)
+        if sum(map(len, parts)) >= FIRST_ROWS and parts[1].width > 1 and parts[1]["0"].count():
+            first = pl.concat(parts, how="diagonal").head(FIRST_ROWS)
             first = first.with_columns(pl.exclude("row") + "")  # a copy, so that the batch can be freed
             return Sheet(origin, name, first, stream=lambda: batches(True))
         parts.append(part)

@@ -1,6 +1,7 @@
 """A file's text, and its lines as JSON records."""
 
 import codecs
+import io
 import json
 import re
 import unicodedata
@@ -17,7 +18,7 @@ from hoptrail.errors import HoptrailError
 from hoptrail.formats.large_text import opened_bytes
 
 BLOCK_BYTES = 1 << 22
-_BLOCKS_THAT_SHOW_AN_ENCODING = 2
+_LINES_THAT_SHOW_AN_ENCODING = 1000
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
 # Numbers stay as typed, since they may be ids: 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
@@ -59,7 +60,11 @@ class TextFile:
         return b"".join(self).decode()
 
     def opening(self, size: int) -> str:
-        return next(iter(self), b"")[: 4 * size].decode(errors="ignore")[:size]
+        text = ""
+        for block in self:
+            if len(text := text + block[: 4 * size].decode(errors="ignore")) >= size:
+                break
+        return text[:size]
 
     def _raw(self) -> Iterator[bytes]:
         if self._kept is not None:
@@ -73,8 +78,10 @@ class TextFile:
     def _encoding(self) -> str:
         import chardet
 
-        telling = list(islice(filterfalse(_is_ascii, self._raw()), _BLOCKS_THAT_SHOW_AN_ENCODING + 1))
-        size = sum(map(len, telling[:_BLOCKS_THAT_SHOW_AN_ENCODING]))
+        # Lines of ASCII say nothing, and would drown a few words of GBK.
+        lines = (line for block in filterfalse(_is_ascii, self._raw()) for line in io.BytesIO(block))
+        telling = list(islice(filterfalse(_is_ascii, lines), _LINES_THAT_SHOW_AN_ENCODING + 1))
+        size = sum(map(len, telling[:_LINES_THAT_SHOW_AN_ENCODING]))
         found = chardet.detect(b"".join(telling), max_bytes=size, include_encodings=_ENCODINGS)
         return codecs.lookup(found["encoding"] or "utf-8").name
 
@@ -94,14 +101,13 @@ def _is_ascii(block: bytes) -> bool:
 
 def whole_lines(pieces: Iterable[bytes]) -> Iterator[bytes]:
     """The same text, cut only at the ends of lines."""
-    begun = b""
-    for piece in pieces:
-        if end := piece.rfind(b"\n") + 1:
-            yield begun + piece[:end]
-            begun = b""
-        begun += piece[end:]
-    if begun:
-        yield begun
+    held = b""
+    for piece in filter(None, pieces):
+        if end := held.rfind(b"\n") + 1:
+            yield held[:end]
+        held = held[end:] + piece
+    if held:
+        yield held
 
 
 def _plain_block(block: bytes) -> bytes:
