@@ -154,7 +154,7 @@ def test_a_damaged_model_is_named_as_such(copy, file):
         ({"settings": {"score": "rescal"}}, "score must be one of distmult"),
         ({"settings": {"width": 3}}, "no setting 'width'"),
         ({"settings": {"dimensions": 30}}, "multiple of 4"),
-        ({"settings": {"hops": 3}}, "2 at most"),
+        ({"settings": {"hops": 3}}, "from 0 to 2"),
         ({"settings": {"dropout": "nan"}}, "dropout must be a number"),
         ({"encoder": "bert"}, "--encoder does not apply"),
     ],

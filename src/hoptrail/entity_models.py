@@ -20,6 +20,7 @@ from hoptrail.models.settings import (
     GcnSettings,
     QuestionSettings,
 )
+from hoptrail.settings import parse
 from hoptrail.training.settings import Choice
 
 if TYPE_CHECKING:
@@ -42,7 +43,7 @@ def write_model(
         _write_embeddings(writer, graph, choice)
         return
     choice = _over_earlier(writer, name, choice)
-    settings, seed = _SETTINGS[name].parse(choice.settings), (choice.seed or 0) % 2**32
+    settings, seed = parse(_SETTINGS[name], choice.settings), (choice.seed or 0) % 2**32
     if not any(example.answers for example in examples):
         raise HoptrailError(f"{name} learns from questions with answers; give `train` a file of them.")
     from hoptrail.training.entity_questions import Teacher
@@ -74,10 +75,10 @@ def open_model(root: Path, manifest: Manifest, name: str, names: Names) -> "Enti
 
 def _write_embeddings(writer: Writer, graph: Graph, choice: Choice) -> Path:
     """The folder of the chosen embeddings, which are trained only if the KB lacks them."""
-    name = embeddings_name(EmbeddingSettings.parse(choice.settings).score)
+    name = embeddings_name(parse(EmbeddingSettings, choice.settings).score)
     choice = _over_earlier(writer, name, choice)
     defaults = {"epochs": SAMPLED_EPOCHS} if graph.node_count > MOST_NODES_UNSAMPLED else {}
-    settings, seed = EmbeddingSettings.parse(defaults | choice.settings), (choice.seed or 0) % 2**32
+    settings, seed = parse(EmbeddingSettings, defaults | choice.settings), (choice.seed or 0) % 2**32
     recipe = {"seed": seed, "settings": asdict(settings), "segments": writer.manifest.segments}
     card = _card(writer.root, writer.manifest, name)
     if any(card.get(key) != value for key, value in recipe.items()):

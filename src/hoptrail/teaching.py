@@ -10,6 +10,7 @@ from hoptrail.formats.questions import Example, read_examples
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.names import Names
 from hoptrail.results import Result
+from hoptrail.settings import parse
 from hoptrail.training.settings import Choice, Settings
 
 _EXAMPLES = "examples.jsonl"
@@ -22,7 +23,7 @@ def write_model(writer: Writer, examples: Sequence[Example], choice: Choice, for
     previous = part_folder(root, manifest.models[DEFAULT_MODEL]) if DEFAULT_MODEL in manifest.models else None
     if previous:
         choice = choice.over(Choice(**orjson.loads((previous / "model.json").read_bytes())["choice"]))
-    Settings.parse(choice.settings)  # so that a mistake shows before the slow import
+    parse(Settings, choice.settings)  # so that a mistake shows before the slow import
     from hoptrail.training.paths import teach
 
     is_new = bool(examples)

@@ -13,7 +13,7 @@ import torch
 
 from hoptrail.cache import cache_folder
 from hoptrail.errors import HoptrailError
-from hoptrail.hub import fetch_model
+from hoptrail.models.pretrained import fetch_encoder, load_encoder
 from hoptrail.runtime.encoder import Encoder
 from hoptrail.synthesis.lexicon import write_lexicon
 from hoptrail.training.export import export
@@ -23,7 +23,6 @@ log = logging.getLogger(__name__)
 
 FULL_DEPTH = "full.onnx"
 
-_TOKENIZER_FILES = ("tokenizer*.json", "special_tokens_map.json", "vocab.txt")
 _EXPORT_VERSION = 2
 _CALIBRATION = (
     "who is the owner of the place that {} belongs to",
@@ -39,7 +38,7 @@ _CALIBRATION = (
 
 def prepare_encoder(name: str, layers: int) -> Path:
     """A folder with the first `layers` layers of the encoder, its whole self, and its lexicon."""
-    source = fetch_model(name, ["config.json", "model.safetensors"], _TOKENIZER_FILES)
+    source = fetch_encoder(name)
     files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in source.iterdir())
     identity = orjson.dumps([_EXPORT_VERSION, str(source.resolve()), files, layers])
     folder = cache_folder("encoders") / hashlib.sha256(identity).hexdigest()[:20]
@@ -69,23 +68,8 @@ class _TokenStates(torch.nn.Module):
 
 
 def _export_encoder(name: str, source: Path, layers: int, folder: Path) -> None:
-    import transformers
-
-    transformers.utils.logging.disable_progress_bar()
-    transformers.utils.logging.set_verbosity_error()
-    try:
-        tokenizer = transformers.AutoTokenizer.from_pretrained(source, trust_remote_code=False)
-        model = transformers.AutoModel.from_pretrained(
-            source,
-            attn_implementation="eager",
-            use_safetensors=True,
-            trust_remote_code=False,
-            dtype=torch.float32,
-        )
-    except (OSError, ValueError) as error:
-        cause = str(error).partition("\n")[0]
-        raise HoptrailError(f"The encoder {name} could not be loaded ({cause}).") from None
-    if not tokenizer.mask_token or model.config.is_encoder_decoder:
+    model, tokenizer = load_encoder(name, attention="eager")
+    if not tokenizer.mask_token:
         raise HoptrailError(f"The encoder {name} does not fit: it must be of BERT's kind, with a mask token.")
     backend = tokenizer.backend_tokenizer
     backend.no_padding()

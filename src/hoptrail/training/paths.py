@@ -21,6 +21,7 @@ from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.new_relations import STAND_IN
 from hoptrail.runtime.reader import Exported, Reader
 from hoptrail.runtime.relation_names import name_key
+from hoptrail.settings import parse
 from hoptrail.synthesis.generator import Generator
 from hoptrail.synthesis.lesson import Lesson
 from hoptrail.synthesis.lexicon import Lexicon
@@ -51,7 +52,7 @@ def teach(
 
     Examples that teach nothing are an error if some `are_new`; saved ones may just have outlived their facts.
     """
-    graph, settings, seed = names.graph, Settings.parse(choice.settings), (choice.seed or 0) % 2**32
+    graph, settings, seed = names.graph, parse(Settings, choice.settings), (choice.seed or 0) % 2**32
     share = chinese_share(graph, examples)
     source = prepare_encoder(choice.encoder or default_encoder(share), settings.encoder_layers)
     encoder, lexicon = Encoder(source), Lexicon(Encoder(source, FULL_DEPTH))
