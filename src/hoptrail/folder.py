@@ -136,6 +136,20 @@ def writing(root: Path) -> Iterator[Writer]:
         raise HoptrailError(f"{root} could not be written ({os.strerror(int(code[1]))}).") from None
 
 
+@contextmanager
+def rehearsing(root: Path) -> Iterator[Writer]:
+    """A writer that sees the KB at `root`, and whose work is thrown away."""
+    from tempfile import TemporaryDirectory
+
+    with TemporaryDirectory() as scratch:
+        shutil.copyfile(root / _MANIFEST, Path(scratch, _MANIFEST))
+        writer = Writer(Path(scratch))
+        (writer.root / _PARTS).mkdir()
+        for name in writer.published:
+            part_folder(writer.root, name).symlink_to(part_folder(root.absolute(), name), True)
+        yield writer
+
+
 def _refuse_links(root: Path) -> None:
     """Through a link, someone else's KB could have files elsewhere overwritten, deleted or copied in."""
     paths = [root / name for name in (_MANIFEST, _DRAFT, _LOCK, _PARTS)]

@@ -2,7 +2,8 @@ from itertools import repeat
 
 import torch
 
-from hoptrail.training.loop import EarlyStopping, fit
+from hoptrail.training.loop import fit
+from hoptrail.training.stopping import EarlyStopping
 
 
 def test_early_stopping_waits_and_then_restores_the_best_weights():

@@ -17,7 +17,8 @@ from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.grounding.t5 import OUTPUT_TOKENS, SEPARATOR, inputs_for, load_t5, tokenized
 from hoptrail.hub import fetch_model
 from hoptrail.parallel import chunks
-from hoptrail.training.loop import EarlyStopping, fit, seeded
+from hoptrail.training.loop import fit, seeded
+from hoptrail.training.stopping import EarlyStopping
 from hoptrail.words import split_words
 
 log = logging.getLogger(__name__)

@@ -28,11 +28,14 @@ _EDGES_OF_A_STEP = 50_000
 class EmbedKgqa(nn.Module):
     """score(e_H, W e_q, t) for every node t, with the frozen graph embeddings in `table`."""
 
+    _tails: Tensor
+    _bias: Tensor
+
     def __init__(self, graph: Graph, table: Array, words: int, settings: QuestionSettings) -> None:
         super().__init__()
         self._graph, self._settings, self._table = graph, settings, np.array(table)
-        self._tails = torch.from_numpy(self._table)
-        self._bias = tail_bias(settings.score, self._tails)
+        self.register_buffer("_tails", torch.from_numpy(self._table), persistent=False)
+        self.register_buffer("_bias", tail_bias(settings.score, self._tails), persistent=False)
         self._bias[list(graph.retired)] = -1e9
         self.encoder = QuestionEncoder(words, settings.dimensions, settings.encoder_layers, settings.dropout)
         self.relation = nn.Linear(settings.dimensions, settings.dimensions)
@@ -57,7 +60,7 @@ class EmbedKgqa(nn.Module):
         for some in chunks(queries, 1 + _SCORES_AT_ONCE // len(self._table)):
             best = self(some).topk(min(_RANKED, len(self._table)), dim=1)
             for each, nodes, shares in zip(
-                some, best.indices.numpy(), best.values.exp().numpy(), strict=True
+                some, best.indices.numpy(force=True), best.values.exp().numpy(force=True), strict=True
             ):
                 total = int(np.count_nonzero(shares >= _SHARE_OF_THE_BEST * shares[0]))
                 # Right answers split the probability between them, so together they show the confidence.

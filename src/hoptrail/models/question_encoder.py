@@ -107,7 +107,7 @@ class QuestionEncoder(nn.Module):
 
 def entity_vectors(table: Array, queries: Sequence[Query]) -> tuple[Tensor, Tensor]:
     """The query entities' embeddings, [queries, most, width], and each one's share of their mean."""
-    vectors = [torch.from_numpy(table[query.entities]) for query in queries]
+    vectors = [torch.as_tensor(table[query.entities]) for query in queries]
     shares = [
         torch.tensor([1 / len(nodes) / len(query.starts) for nodes in query.starts for _ in nodes])
         for query in queries

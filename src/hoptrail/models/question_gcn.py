@@ -45,7 +45,7 @@ class QuestionGcn(nn.Module):
         keys = None if self.entity_keys is None else self.entity_keys(question)
         entities = pooled(functional.normalize(vectors, dim=2), shares, keys)
         owners, edges = _joined(subgraphs)
-        nodes = torch.from_numpy(self._table[np.concatenate([each.nodes for each in subgraphs])])
+        nodes = torch.as_tensor(self._table[np.concatenate([each.nodes for each in subgraphs])])
         nodes, attention = functional.normalize(nodes, dim=1), []
         for layer in self.layers:
             nodes, weights = layer(nodes, edges, question, entities)
@@ -58,7 +58,7 @@ class QuestionGcn(nn.Module):
         """Binary cross-entropy, weighted so that a question's answers count as much as its other nodes."""
         labels = [np.isin(each.nodes, own) for each, own in zip(subgraphs, answers, strict=True)]
         weights = np.concatenate([1 / np.where(own, own.sum(), (~own).sum()) for own in labels])
-        targets, scales = (torch.from_numpy(each).float() for each in (np.concatenate(labels), weights))
+        targets, scales = (torch.as_tensor(each).float() for each in (np.concatenate(labels), weights))
         logits, _ = self(queries, subgraphs)
         total = functional.binary_cross_entropy_with_logits(logits, targets, scales, reduction="sum")
         return total / len(queries)
@@ -73,7 +73,7 @@ class QuestionGcn(nn.Module):
 
     @torch.no_grad()
     def _predict(self, queries: Sequence[Query], subgraphs: Sequence[Subgraph]) -> list[Prediction]:
-        logits, attention = self(queries, subgraphs)
+        logits, attention = (each.cpu() for each in self(queries, subgraphs))
         by_node = logits.split([len(each.nodes) for each in subgraphs])
         by_edge = attention.split([len(each.edges) for each in subgraphs], dim=1)
         predictions = []
@@ -98,7 +98,7 @@ def _joined(subgraphs: Sequence[Subgraph]) -> tuple[Tensor, Edges]:
     )
     senders, sources = np.unique(edges[:, 0], return_inverse=True)
     columns = (senders, owners[senders], sources, edges[:, 1].copy(), edges[:, 2].copy())
-    return torch.from_numpy(owners), Edges(*map(torch.from_numpy, columns))
+    return torch.as_tensor(owners), Edges(*map(torch.as_tensor, columns))
 
 
 def _by_attention(subgraph: Subgraph, attention: Array, logits: Array) -> Array:

@@ -1,9 +1,10 @@
-"""The settings of the embeddings and of the models built on them, which `--set` changes."""
+"""The settings of the papers' models, which `--set` changes."""
 
 from dataclasses import dataclass
 
 from hoptrail.errors import HoptrailError
 from hoptrail.graph.kernels import MAX_STEPS
+from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.models.score_functions import SCORE_FUNCTIONS
 from hoptrail.settings import one_of, within
 
@@ -57,3 +58,34 @@ class GcnSettings(QuestionSettings):
     cap: int = within(100, 1, 10_000)
     """Nodes kept for each kind of path from a query entity."""
     training_cap: int = within(3, 1, 10_000)
+
+
+@dataclass(frozen=True, slots=True)
+class Gatv2Settings(GroundingSettings):
+    text: bool = True
+    graph: str = one_of("gatv2", "gat", "counts", "none")
+    """`counts` only counts the relation paths from the question's concepts to the choice's."""
+    frozen_graph: bool = False
+    projection: bool = True
+    """Without it, the graph's vector is joined to the text's as it is."""
+    layers: int = within(2, 1, 6)
+    width: int = within(256, 8, 2048)
+    heads: int = within(4, 1, 32)
+    fusion_width: int = within(512, 8, 4096)
+    dropout: float = within(0.1, 0, 0.9)
+    tuned_layers: int = within(0, 0, 100)
+    """How many of the encoder's top layers learn; 0 for the whole encoder."""
+    encoder_rate: float = within(0.0, 0, 1)
+    """The encoder's learning rate; 0 for one that suits `tuned_layers`."""
+    learning_rate: float = within(0.001, 1e-7, 1)
+    batch_size: int = within(16, 1, 4096)
+    epochs: int = within(15, 1, 10_000)
+    patience: int = within(2, 1, 10_000)
+    tokens: int = within(128, 8, 512)
+    """The most for a question and a choice together; the longer of them is cut."""
+
+    def __post_init__(self) -> None:
+        if self.width % self.heads:
+            raise HoptrailError(f"width must be a multiple of heads ({self.heads}), not {self.width}.")
+        if not self.text and self.graph == "none":
+            raise HoptrailError("With text=off and graph=none there is nothing to learn from.")

@@ -1,7 +1,7 @@
 """Lessons as tensors. The encoder is frozen, so each wording goes through it once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 import torch
@@ -37,6 +37,13 @@ class Batch:
     routes: torch.Tensor
     """[rows, routes, 5]: three steps padded with 0, the index of the last, and whether it may come back."""
     route_weights: torch.Tensor
+
+    def __len__(self) -> int:
+        return len(self.states)
+
+    def __getitem__(self, rows: slice) -> "Batch":
+        by_row = (each.name for each in fields(self) if each.name != "relations")
+        return replace(self, **{name: getattr(self, name)[rows] for name in by_row})
 
 
 class LessonSet:

@@ -76,6 +76,7 @@ class EmbeddingTrainer:
                 f"Learning {settings.score} embeddings",
                 optimizer=self._optimizer,
                 clip=False,
+                divisible=False,
             )
 
     def _over_all(self, links: Array, bounds: Array) -> Iterator[LinkBatch]:

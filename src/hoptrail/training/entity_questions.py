@@ -30,8 +30,9 @@ from hoptrail.models.question_models import QuestionModel
 from hoptrail.models.settings import GCN_HOPS, GcnSettings, QuestionSettings
 from hoptrail.progress import track
 from hoptrail.retrieval.subgraph import Subgraph, extract
-from hoptrail.training.loop import EarlyStopping, fit, seeded, shuffled
+from hoptrail.training.loop import fit, seeded, shuffled
 from hoptrail.training.mentions import OUT_OF_REACH, answer_nodes, link_examples
+from hoptrail.training.stopping import EarlyStopping
 
 log = logging.getLogger(__name__)
 

@@ -57,7 +57,7 @@ class Trainer:
 
     def _loss(self, batch: Batch) -> torch.Tensor:
         """The cross-entropy of the heads and operators, and of the summed chances of the routes that fit."""
-        names, keys = self.model.step_keys(self._vectors[batch.relations])
+        names, keys = self.model.step_keys(torch.as_tensor(self._vectors)[batch.relations])
         steps, heads = self.model(batch.states, batch.focus, names, keys, batch.overlap, batch.lengths)
         last, may_return = batch.routes[..., MAX_STEPS], batch.routes[..., MAX_STEPS + 1]
         places = torch.arange(MAX_STEPS)

@@ -1,0 +1,1 @@
+"""The experiments of the paper on ConceptNet, BERT and GATv2."""

@@ -1,0 +1,116 @@
+"""What is costly to work out about questions with choices, kept in a folder for the next run."""
+
+import hashlib
+import shutil
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import numpy as np
+import orjson
+
+from hoptrail.arrays import Array
+from hoptrail.formats.choices import ChoiceExample
+from hoptrail.grounding.candidates import Candidates, Seeds, load_candidates, save_candidates
+from hoptrail.grounding.grounder import Grounder, prepare
+from hoptrail.linking.names import Names
+from hoptrail.models.pair_model import PairModel, PairSet, pair_places
+from hoptrail.models.pair_texts import Asked
+from hoptrail.models.settings import Gatv2Settings
+from hoptrail.progress import track
+from hoptrail.training.devices import best_device, making_on, placed
+from hoptrail.training.loop import seeded
+
+_FINDING = ("concepts", "vectors", "relevance_encoder", "t5")
+"""How the names begin of the settings that decide which phrases are found."""
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """Some of a pool of questions. Splits of one pool share the work that was done on it."""
+
+    pool: Sequence[ChoiceExample]
+    places: Array
+
+    @classmethod
+    def whole(cls, pool: Sequence[ChoiceExample]) -> "Split":
+        return cls(pool, np.arange(len(pool)))
+
+    def __len__(self) -> int:
+        return len(self.places)
+
+    def __getitem__(self, chosen: Array | slice) -> "Split":
+        return Split(self.pool, self.places[chosen])
+
+    def examples(self) -> list[ChoiceExample]:
+        return [self.pool[place] for place in self.places]
+
+    def answers(self) -> Array:
+        return np.array([each.answer for each in self.examples()], np.int64)
+
+
+class Workbench:
+    """Concepts are found with what `corpus`, the training questions, teaches."""
+
+    def __init__(self, folder: Path, names: Names, corpus: Split, encoder: str, seed: int) -> None:
+        folder.mkdir(parents=True, exist_ok=True)
+        self.folder, self.names, self.encoder = folder, names, encoder
+        self._corpus, self._seed = corpus.examples(), seed
+        self.recipe = digest([each.folder.name for each in names.graph.segments], asked(self._corpus), seed)
+        self._candidates: dict[Path, list[Candidates]] = {}
+
+    def grounding(self, settings: Gatv2Settings) -> Path:
+        finding = {name: value for name, value in asdict(settings).items() if name.startswith(_FINDING)}
+        return _made(
+            self.folder / f"grounding-{digest(self.recipe, finding)}",
+            lambda folder: prepare(self.names, self._corpus, settings, self._seed, folder),
+        )
+
+    def grounder(self, settings: Gatv2Settings) -> Grounder:
+        return Grounder(self.grounding(settings), self.names, settings)
+
+    def model(self, settings: Gatv2Settings, seed: int) -> PairModel:
+        width = 0 if settings.graph == "none" else self.grounder(settings).vectors.shape[1]
+        with seeded(seed):
+            return PairModel(self.encoder, width, 2 * len(self.names.graph.schema.relations), settings)
+
+    def seeds(self, split: Split, settings: Gatv2Settings) -> list[Seeds]:
+        grounder, questions = self.grounder(settings), asked(split.pool)
+        folder = self.folder / f"candidates-{digest(self.grounding(settings).name, questions)}"
+        if folder not in self._candidates:
+            _made(folder, lambda draft: save_candidates(draft, grounder.candidates(questions)))
+            self._candidates[folder] = load_candidates(folder)
+        return grounder.seeds([self._candidates[folder][place] for place in split.places])
+
+    def pairs(
+        self, split: Split, model: PairModel, settings: Gatv2Settings, hidden: Array | None = None
+    ) -> PairSet:
+        questions = asked(split.pool)
+        texts, places, encoder = model.texts(questions), pair_places(questions), model.network.text
+        if texts and encoder and encoder.frozen_layers:
+            with placed(encoder, device := best_device()), making_on(device):
+                texts.remember_frozen(encoder, self.folder)
+        pairs = [places[each] for each in split.places]
+        if settings.graph == "none":
+            return PairSet(texts, pairs, [], np.empty(0))
+        grounder = self.grounder(settings)
+        seeds = track(self.seeds(split, settings), "Gathering subgraphs")
+        return PairSet(texts, pairs, [grounder.subgraphs(each, hidden) for each in seeds], grounder.vectors)
+
+
+def asked(examples: Sequence[ChoiceExample]) -> list[Asked]:
+    return [(each.question, each.choices) for each in examples]
+
+
+def digest(*recipe: object) -> str:
+    return hashlib.sha256(orjson.dumps(recipe, option=orjson.OPT_SERIALIZE_NUMPY)).hexdigest()[:20]
+
+
+def _made(folder: Path, make: Callable[[Path], None]) -> Path:
+    """A folder that exists is whole."""
+    if not folder.exists():
+        draft = folder.with_suffix(".new")
+        shutil.rmtree(draft, ignore_errors=True)
+        make(draft)
+        draft.rename(folder)
+    return folder
