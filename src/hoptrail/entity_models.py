@@ -4,10 +4,9 @@ import shutil
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import orjson
-
+from hoptrail.cards import current_card, over_earlier, read_card, register
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import Manifest, Writer, damaged, part_folder
 from hoptrail.graph.graph import Graph
@@ -42,7 +41,7 @@ def write_model(
     if name not in _SETTINGS:
         _write_embeddings(writer, graph, choice)
         return
-    choice = _over_earlier(writer, name, choice)
+    choice = over_earlier(writer, name, choice)
     settings, seed = parse(_SETTINGS[name], choice.settings), (choice.seed or 0) % 2**32
     if not any(example.answers for example in examples):
         raise HoptrailError(f"{name} learns from questions with answers; give `train` a file of them.")
@@ -53,15 +52,11 @@ def write_model(
     embeddings = _write_embeddings(writer, graph, Choice(None, None, dict(shape)))
     folder = writer.new_part("model")
     shutil.copyfile(embeddings / "nodes.npy", folder / "nodes.npy")  # they may be trained anew without it
-    _register(writer, name, folder, choice, {"seed": seed, **teacher.teach(folder)})
+    register(writer, name, folder, choice, {"seed": seed, **teacher.teach(folder)})
 
 
 def open_model(root: Path, manifest: Manifest, name: str, names: Names) -> "EntityAnswerer":
-    remedy = f"run `hoptrail train` on it with --model {name} and example questions."
-    if not (card := _card(root, manifest, name)):
-        raise HoptrailError(f"{root.name} has no {name} model; {remedy}")
-    if card["segments"] != manifest.segments:
-        raise HoptrailError(f"The facts of {root.name} have changed since {name} learned them; {remedy}")
+    card = current_card(root, manifest, name)
     from safetensors import SafetensorError
 
     from hoptrail.entity_answerer import EntityAnswerer
@@ -76,32 +71,15 @@ def open_model(root: Path, manifest: Manifest, name: str, names: Names) -> "Enti
 def _write_embeddings(writer: Writer, graph: Graph, choice: Choice) -> Path:
     """The folder of the chosen embeddings, which are trained only if the KB lacks them."""
     name = embeddings_name(parse(EmbeddingSettings, choice.settings).score)
-    choice = _over_earlier(writer, name, choice)
+    choice = over_earlier(writer, name, choice)
     defaults = {"epochs": SAMPLED_EPOCHS} if graph.node_count > MOST_NODES_UNSAMPLED else {}
     settings, seed = parse(EmbeddingSettings, defaults | choice.settings), (choice.seed or 0) % 2**32
     recipe = {"seed": seed, "settings": asdict(settings), "segments": writer.manifest.segments}
-    card = _card(writer.root, writer.manifest, name)
+    card = read_card(writer.root, writer.manifest, name)
     if any(card.get(key) != value for key, value in recipe.items()):
         from hoptrail.training.embeddings import teach_embeddings
 
         folder = writer.new_part("model")
         card = {"examples": 0, **recipe, **teach_embeddings(graph, settings, seed, folder)}
-        _register(writer, name, folder, choice, card)
+        register(writer, name, folder, choice, card)
     return part_folder(writer.root, writer.manifest.models[name])
-
-
-def _card(root: Path, manifest: Manifest, name: str) -> dict[str, Any]:
-    part = manifest.models.get(name)
-    return orjson.loads((part_folder(root, part) / "model.json").read_bytes()) if part else {}
-
-
-def _over_earlier(writer: Writer, name: str, choice: Choice) -> Choice:
-    card = _card(writer.root, writer.manifest, name)
-    return choice.over(Choice(**card["choice"])) if card else choice
-
-
-def _register(writer: Writer, name: str, folder: Path, choice: Choice, card: dict[str, Any]) -> None:
-    given = {setting: str(value) for setting, value in choice.settings.items()}
-    card |= {"choice": Choice(None, card["seed"], dict(given)), "segments": writer.manifest.segments}
-    (folder / "model.json").write_bytes(orjson.dumps(card))
-    writer.manifest.models[name] = folder.name

@@ -87,6 +87,8 @@ class Writer:
         self.root = root
         self.manifest = read_manifest(root) if (root / _MANIFEST).exists() else Manifest()
         self.published = self.manifest.parts()
+        self.scraps: list[Path] = []
+        """Folders of work in progress, which are deleted once the writing has succeeded."""
 
     def new_part(self, kind: str) -> Path:
         folder = part_folder(self.root, f"{kind}-{os.urandom(6).hex()}")
@@ -103,6 +105,11 @@ class Writer:
         _flush(draft)
         draft.replace(self.root / _MANIFEST)
         _flush(self.root)
+        self.delete_scraps()
+
+    def delete_scraps(self) -> None:
+        for folder in self.scraps:
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 @contextmanager
@@ -148,6 +155,7 @@ def rehearsing(root: Path) -> Iterator[Writer]:
         for name in writer.published:
             part_folder(writer.root, name).symlink_to(part_folder(root.absolute(), name), True)
         yield writer
+        writer.delete_scraps()
 
 
 def _refuse_links(root: Path) -> None:

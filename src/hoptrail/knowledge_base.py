@@ -12,7 +12,16 @@ from hoptrail.linking.names import Names
 from hoptrail.parallel import chunks, in_threads
 from hoptrail.progress import track
 from hoptrail.results import Result
-from hoptrail.snapshot import CHOICE_MODEL, ENTITY_MODELS, Answers, Snapshot, check_model, load
+from hoptrail.snapshot import (
+    CHOICE_MODEL,
+    CHOICE_MODELS,
+    ENTITY_MODELS,
+    PAIR_MODEL,
+    Answers,
+    Snapshot,
+    check_model,
+    load,
+)
 from hoptrail.summary import summarise
 
 if TYPE_CHECKING:
@@ -74,8 +83,7 @@ class KnowledgeBase:
         self, questions: Iterable[tuple[str, Sequence[str]]], *, model: str = CHOICE_MODEL
     ) -> "Iterator[ChoiceResult]":
         """As `choose` for each pair of a question and its choices."""
-        check_model(model, [CHOICE_MODEL])
-        chooser = self._current().chooser()
+        chooser = self._current().chooser(model)
         return chooser.choose_each((_checked(question), choices) for question, choices in questions)
 
     def evaluate(
@@ -86,8 +94,13 @@ class KnowledgeBase:
         from hoptrail.formats.questions import read_examples
 
         sources = _listed(questions)
-        if (model := _model_for(sources, model)) == CHOICE_MODEL:
-            return self._current().chooser().evaluate(sources)
+        if (model := _model_for(sources, model)) in CHOICE_MODELS:
+            from hoptrail.choosing.examples import read_checked, score
+
+            asked = read_checked(sources, need_answers=True)
+            return score(
+                asked, self.choose_each(((each.question, each.choices) for each in asked), model=model)
+            )
         examples = read_examples(sources)
         results = self.ask_each((example.question for example in examples), top=0, model=model, infer=infer)
         return evaluate(examples, track(results, "Answering", len(examples)), self.names)
@@ -102,11 +115,12 @@ class KnowledgeBase:
         seed: int | None = None,
         settings: Mapping[str, object] | None = None,
         forget: bool = False,
+        distributed: bool = False,
     ) -> None:
         """Learn from these examples and, unless `forget`, from those that the KB was given before.
 
         The encoder, the seed and the settings stay as they were last given. Models that stop early
-        watch `dev`.
+        watch `dev`. With `distributed`, every process that torchrun started must make this same call.
         """
         from hoptrail import teaching
         from hoptrail.formats.questions import read_examples
@@ -115,8 +129,14 @@ class KnowledgeBase:
         sources, choice = _listed(questions), Choice(encoder, seed, dict(settings or {}))
         model = _model_for(sources, model)
         read_manifest(self.path)
-        with writing(self.path) as writer:
-            if model == CHOICE_MODEL:
+        if distributed:
+            from hoptrail.training.workers import writing_together
+        with (writing_together if distributed else writing)(self.path) as writer:
+            if model == PAIR_MODEL:
+                from hoptrail import pair_teaching
+
+                pair_teaching.write_model(writer, sources, _listed(dev), choice)
+            elif model == CHOICE_MODEL:
                 from hoptrail.choosing import teaching as choice_teaching
 
                 choice_teaching.write_model(writer, sources, _listed(dev), choice, forget)
@@ -215,5 +235,5 @@ def _model_for(sources: "list[QuestionSource]", model: str | None) -> str:
 
     if model is None:
         return CHOICE_MODEL if has_choices(sources) else DEFAULT_MODEL
-    check_model(model, [DEFAULT_MODEL, *ENTITY_MODELS, CHOICE_MODEL])
+    check_model(model, [DEFAULT_MODEL, *ENTITY_MODELS, *CHOICE_MODELS])
     return model

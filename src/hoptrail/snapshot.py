@@ -17,8 +17,11 @@ from hoptrail.runtime.reader import Exported, Reader
 
 if TYPE_CHECKING:
     from hoptrail.choosing.chooser import Chooser
+    from hoptrail.pair_chooser import PairChooser
 
 CHOICE_MODEL = "fused"
+PAIR_MODEL = "gatv2"
+CHOICE_MODELS = (CHOICE_MODEL, PAIR_MODEL)
 ENTITY_MODELS = ("question-gcn", "embedkgqa", "embeddings")
 """Those with weights for each entity. The last answers nothing itself."""
 
@@ -70,7 +73,12 @@ class Snapshot:
 
         return self._once(name, lambda: open_model(self.root, self.manifest, name, self.names))
 
-    def chooser(self) -> "Chooser":
+    def chooser(self, name: str) -> "Chooser | PairChooser":
+        check_model(name, CHOICE_MODELS)
+        if name == PAIR_MODEL:
+            from hoptrail.pair_chooser import PairChooser
+
+            return self._once(name, lambda: PairChooser(self.root, self.manifest, self.names))
         from hoptrail.choosing.chooser import Chooser
 
         return self._once(CHOICE_MODEL, lambda: Chooser(self.root, self.manifest, self.names, self._paths))

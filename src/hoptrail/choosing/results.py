@@ -1,10 +1,13 @@
 """What `choose` returns. `--json` prints the same fields."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 import orjson
 
+from hoptrail.arrays import Array
+from hoptrail.choosing.limits import plain
 from hoptrail.results import Fact
 
 Basis = Literal["stated", "related", "text", "none"]
@@ -37,6 +40,25 @@ class ChoiceResult:
     related to it, the text model alone, or nothing."""
     reading: str | None = None
     """How the question was read. Unless the basis is `stated`, it leads to none of the choices."""
+
+    @classmethod
+    def of(
+        cls,
+        question: str,
+        given: Sequence[str],
+        distinct: Sequence[ScoredChoice],
+        chances: Array,
+        basis: Basis,
+    ) -> "ChoiceResult":
+        """A choice that is `given` twice was scored once, and its copies share its probability."""
+        texts = [each.text for each in distinct]
+        places = [texts.index(plain(text)) for text in given]
+        choices = [
+            replace(distinct[place], text=text, probability=chances.item(place) / places.count(place))
+            for text, place in zip(given, places, strict=True)
+        ]
+        index = places.index(int(chances.argmax()))
+        return cls(question, given[index], index, choices, basis)
 
     def to_json(self) -> str:
         return orjson.dumps(self).decode()

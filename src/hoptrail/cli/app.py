@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from hoptrail.cli import asking, choosing, data, downloading, learning, render, serving
+from hoptrail.cli import asking, choosing, data, downloading, experiments, learning, render, serving
 from hoptrail.cli.batch_options import BatchCommand
 from hoptrail.cli.options import ManyValuesCommand
 from hoptrail.errors import HoptrailError
@@ -50,6 +50,7 @@ app.command()(data.info)
 app.command()(data.update)
 app.command()(serving.serve)
 app.command()(serving.mcp)
+app.command()(experiments.experiment)
 app.command()(downloading.download)
 
 

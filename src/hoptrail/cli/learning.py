@@ -1,5 +1,6 @@
 """The commands that train a model and score it."""
 
+import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -34,7 +35,10 @@ def train(
     if missing := [file for file in dev or () if not file.is_file()]:
         raise HoptrailError(f"{missing[0]}: there is no such file.")
     options = {"model": model, "encoder": encoder, "seed": seed, "settings": parse_settings(settings)}
-    opened.train(files or (), dev=dev or (), forget=forget, **options)  # type: ignore[arg-type]
+    is_one_of_several = "RANK" in os.environ and int(os.environ.get("WORLD_SIZE", 1)) > 1
+    opened.train(files or (), dev=dev or (), forget=forget, distributed=is_one_of_several, **options)  # type: ignore[arg-type]
+    if is_one_of_several and os.environ["RANK"] != "0":
+        return
     summaries.built(kb, opened.info())
     if dev and model != "embeddings":
         _show(opened.evaluate(dev, model=model))

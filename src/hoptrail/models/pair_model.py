@@ -21,8 +21,6 @@ from hoptrail.models.pair_texts import Asked, PairTexts
 from hoptrail.models.pretrained import load_encoder
 from hoptrail.models.settings import Gatv2Settings
 
-DEFAULT_ENCODER = "google-bert/bert-base-uncased"
-
 _ENCODER, _WEIGHTS = "encoder", "weights.safetensors"
 _PAIRS_AT_ONCE = 64
 

@@ -8,6 +8,7 @@ from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.models.score_functions import SCORE_FUNCTIONS
 from hoptrail.settings import one_of, within
 
+PAIR_ENCODER = "google-bert/bert-base-uncased"
 ATTENTION_HEADS = 4
 GCN_HOPS = 2
 MOST_NODES_UNSAMPLED = 4000

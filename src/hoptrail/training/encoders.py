@@ -1,9 +1,6 @@
 """Fetching a Hugging Face encoder, and exporting it once into the user's cache."""
 
-import hashlib
 import logging
-import tempfile
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +8,7 @@ import numpy as np
 import orjson
 import torch
 
-from hoptrail.cache import cache_folder
+from hoptrail.cache import cache_folder, digest, made_once
 from hoptrail.errors import HoptrailError
 from hoptrail.models.pretrained import fetch_encoder, load_encoder
 from hoptrail.runtime.encoder import Encoder
@@ -40,18 +37,15 @@ def prepare_encoder(name: str, layers: int) -> Path:
     """A folder with the first `layers` layers of the encoder, its whole self, and its lexicon."""
     source = fetch_encoder(name)
     files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in source.iterdir())
-    identity = orjson.dumps([_EXPORT_VERSION, str(source.resolve()), files, layers])
-    folder = cache_folder("encoders") / hashlib.sha256(identity).hexdigest()[:20]
-    if not folder.exists():
+
+    def write(draft: Path) -> None:
         log.info("Preparing %s; this happens once.", name)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch, "encoder")
-            draft.mkdir()
-            _export_encoder(name, source, layers, draft)
-            write_lexicon(Encoder(draft, FULL_DEPTH))
-            with suppress(OSError):  # another process got there first
-                draft.rename(folder)
-    return folder
+        _export_encoder(name, source, layers, draft)
+        write_lexicon(Encoder(draft, FULL_DEPTH))
+
+    return made_once(
+        cache_folder("encoders") / digest(_EXPORT_VERSION, str(source.resolve()), files, layers), write
+    )
 
 
 class _TokenStates(torch.nn.Module):

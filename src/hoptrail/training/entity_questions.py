@@ -32,12 +32,10 @@ from hoptrail.progress import track
 from hoptrail.retrieval.subgraph import Subgraph, extract
 from hoptrail.training.loop import fit, seeded, shuffled
 from hoptrail.training.mentions import OUT_OF_REACH, answer_nodes, link_examples
-from hoptrail.training.stopping import EarlyStopping
+from hoptrail.training.stopping import LEAST_TO_HOLD_OUT, MOST_WATCHED, EarlyStopping
 
 log = logging.getLogger(__name__)
 
-_LEAST_TO_HOLD_OUT = 200
-_MOST_WATCHED = 1000
 _LEAST_BATCHES_AN_EPOCH = 10
 _SHARE_WITHIN_HOPS = 0.98
 
@@ -56,10 +54,10 @@ class Teacher:
         self._names, self._seed, self._chance = names, seed, np.random.default_rng(seed)
         examples = self._shuffled([each for each in examples if each.answers])
         self._card: dict[str, Any] = {"examples": len(examples), "scores": {}}
-        if not dev and len(examples) >= _LEAST_TO_HOLD_OUT:
-            held = min(len(examples) // 10, _MOST_WATCHED)
+        if not dev and len(examples) >= LEAST_TO_HOLD_OUT:
+            held = min(len(examples) // 10, MOST_WATCHED)
             dev, examples = examples[:held], examples[held:]
-        self._dev = self._shuffled([each for each in dev if each.answers])[:_MOST_WATCHED]
+        self._dev = self._shuffled([each for each in dev if each.answers])[:MOST_WATCHED]
         self._phrasing, self._linked = link_examples(names, examples)
         distances = [each.distance for each in self._linked if each.distance < OUT_OF_REACH] or [MAX_STEPS]
         needed = int(np.quantile(distances, _SHARE_WITHIN_HOPS, method="higher"))

@@ -27,7 +27,7 @@ def teach(
     dev: Answered | None,
     settings: Gatv2Settings,
     seed: int,
-    checkpoint: Path,
+    checkpoint: Path | None,
 ) -> dict[str, Any]:
     """Train end to end until the accuracy on `dev` stops rising, and give the scores of each epoch."""
     (data, answers), network = train, model.network

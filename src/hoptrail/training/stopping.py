@@ -8,6 +8,10 @@ import torch
 
 from hoptrail.training.workers import current_workers
 
+LEAST_TO_HOLD_OUT = 200
+MOST_WATCHED = 1000
+"""Without dev questions, a tenth of the examples stand in for them, within these bounds."""
+
 
 @dataclass(slots=True)
 class EarlyStopping:

@@ -1,15 +1,13 @@
 """What is costly to work out about questions with choices, kept in a folder for the next run."""
 
-import hashlib
-import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 import numpy as np
-import orjson
 
 from hoptrail.arrays import Array
+from hoptrail.cache import digest, made_once
 from hoptrail.formats.choices import ChoiceExample
 from hoptrail.grounding.candidates import Candidates, Seeds, load_candidates, save_candidates
 from hoptrail.grounding.grounder import Grounder, prepare
@@ -20,6 +18,7 @@ from hoptrail.models.settings import Gatv2Settings
 from hoptrail.progress import track
 from hoptrail.training.devices import best_device, making_on, placed
 from hoptrail.training.loop import seeded
+from hoptrail.training.stopping import LEAST_TO_HOLD_OUT, MOST_WATCHED
 
 _FINDING = ("concepts", "vectors", "relevance_encoder", "t5")
 """How the names begin of the settings that decide which phrases are found."""
@@ -48,6 +47,18 @@ class Split:
     def answers(self) -> Array:
         return np.array([each.answer for each in self.examples()], np.int64)
 
+    def contents(self) -> tuple[list[Asked], Array]:
+        return asked(self.examples()), self.answers()
+
+    def sample(self, count: int, seed: int) -> "Split":
+        return self[np.random.default_rng(seed).permutation(len(self))[:count]]
+
+    def with_some_held_out(self, chance: np.random.Generator) -> "tuple[Split, Split]":
+        """The rest, and those held out: none, if there are too few to judge a model by."""
+        count = min(len(self) // 10, MOST_WATCHED) if len(self) >= LEAST_TO_HOLD_OUT else 0
+        mixed = self[chance.permutation(len(self))]
+        return mixed[count:], mixed[:count]
+
 
 class Workbench:
     """Concepts are found with what `corpus`, the training questions, teaches."""
@@ -61,7 +72,7 @@ class Workbench:
 
     def grounding(self, settings: Gatv2Settings) -> Path:
         finding = {name: value for name, value in asdict(settings).items() if name.startswith(_FINDING)}
-        return _made(
+        return made_once(
             self.folder / f"grounding-{digest(self.recipe, finding)}",
             lambda folder: prepare(self.names, self._corpus, settings, self._seed, folder),
         )
@@ -74,13 +85,16 @@ class Workbench:
         with seeded(seed):
             return PairModel(self.encoder, width, 2 * len(self.names.graph.schema.relations), settings)
 
-    def seeds(self, split: Split, settings: Gatv2Settings) -> list[Seeds]:
+    def candidates(self, split: Split, settings: Gatv2Settings) -> list[Candidates]:
         grounder, questions = self.grounder(settings), asked(split.pool)
         folder = self.folder / f"candidates-{digest(self.grounding(settings).name, questions)}"
         if folder not in self._candidates:
-            _made(folder, lambda draft: save_candidates(draft, grounder.candidates(questions)))
+            made_once(folder, lambda draft: save_candidates(draft, grounder.candidates(questions)))
             self._candidates[folder] = load_candidates(folder)
-        return grounder.seeds([self._candidates[folder][place] for place in split.places])
+        return [self._candidates[folder][place] for place in split.places]
+
+    def seeds(self, split: Split, settings: Gatv2Settings) -> list[Seeds]:
+        return self.grounder(settings).seeds(self.candidates(split, settings))
 
     def pairs(
         self, split: Split, model: PairModel, settings: Gatv2Settings, hidden: Array | None = None
@@ -100,17 +114,3 @@ class Workbench:
 
 def asked(examples: Sequence[ChoiceExample]) -> list[Asked]:
     return [(each.question, each.choices) for each in examples]
-
-
-def digest(*recipe: object) -> str:
-    return hashlib.sha256(orjson.dumps(recipe, option=orjson.OPT_SERIALIZE_NUMPY)).hexdigest()[:20]
-
-
-def _made(folder: Path, make: Callable[[Path], None]) -> Path:
-    """A folder that exists is whole."""
-    if not folder.exists():
-        draft = folder.with_suffix(".new")
-        shutil.rmtree(draft, ignore_errors=True)
-        make(draft)
-        draft.rename(folder)
-    return folder
