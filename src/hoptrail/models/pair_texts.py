@@ -55,7 +55,8 @@ class PairTexts:
             ]
             for pairs in track(batches, "Encoding the questions"):
                 file.write(encoder.lower_states(self.batch(pairs)).half().numpy(force=True).data)
-        in_order = np.concatenate([np.arange(self.lengths[each]) + self._starts[each] for each in order])
+        shifts = self._starts[order] - (ends - self.lengths[order])
+        in_order = np.arange(ends[-1]) + np.repeat(shifts, self.lengths[order])
         self._ids, self._types = self._ids[in_order], self._types[in_order]
         self._starts[order] = ends - self.lengths[order]
         self._states = np.asarray(np.memmap(path, np.float16, "r", shape=(int(ends[-1]), encoder.width)))

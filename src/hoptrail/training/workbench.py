@@ -1,7 +1,7 @@
 """What is costly to work out about questions with choices, kept in a folder for the next run."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -10,10 +10,11 @@ from hoptrail.arrays import Array
 from hoptrail.cache import digest, made_once
 from hoptrail.formats.choices import ChoiceExample
 from hoptrail.grounding.candidates import Candidates, Seeds, load_candidates, save_candidates
-from hoptrail.grounding.grounder import Grounder, prepare
+from hoptrail.grounding.grounder import Grounder, PairGraph, prepare
+from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.linking.names import Names
 from hoptrail.models.pair_model import PairModel, PairSet, pair_places
-from hoptrail.models.pair_texts import Asked
+from hoptrail.models.pair_texts import Asked, PairTexts
 from hoptrail.models.settings import Gatv2Settings
 from hoptrail.progress import track
 from hoptrail.training.devices import best_device, making_on, placed
@@ -22,6 +23,7 @@ from hoptrail.training.stopping import LEAST_TO_HOLD_OUT, MOST_WATCHED
 
 _FINDING = ("concepts", "vectors", "relevance_encoder", "t5")
 """How the names begin of the settings that decide which phrases are found."""
+_GRAPH_SETS_KEPT = 6
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +71,8 @@ class Workbench:
         self._corpus, self._seed = corpus.examples(), seed
         self.recipe = digest([each.folder.name for each in names.graph.segments], asked(self._corpus), seed)
         self._candidates: dict[Path, list[Candidates]] = {}
+        self._tokenised: dict[str, PairTexts | None] = {}
+        self._graphs: dict[str, dict[int, list[PairGraph]]] = {}
 
     def grounding(self, settings: Gatv2Settings) -> Path:
         finding = {name: value for name, value in asdict(settings).items() if name.startswith(_FINDING)}
@@ -99,17 +103,34 @@ class Workbench:
     def pairs(
         self, split: Split, model: PairModel, settings: Gatv2Settings, hidden: Array | None = None
     ) -> PairSet:
-        questions = asked(split.pool)
-        texts, places, encoder = model.texts(questions), pair_places(questions), model.network.text
-        if texts and encoder and encoder.frozen_layers:
-            with placed(encoder, device := best_device()), making_on(device):
-                texts.remember_frozen(encoder, self.folder)
+        texts, places = self._texts(split.pool, model, settings), pair_places(asked(split.pool))
         pairs = [places[each] for each in split.places]
         if settings.graph == "none":
             return PairSet(texts, pairs, [], np.empty(0))
         grounder = self.grounder(settings)
-        seeds = track(self.seeds(split, settings), "Gathering subgraphs")
-        return PairSet(texts, pairs, [grounder.subgraphs(each, hidden) for each in seeds], grounder.vectors)
+        cutting = [getattr(settings, each.name) for each in fields(GroundingSettings)]
+        key = digest(cutting, asked(split.pool), None if hidden is None else np.packbits(hidden))
+        graphs = self._graphs[key] = self._graphs.pop(key, {})
+        if len(self._graphs) > _GRAPH_SETS_KEPT:
+            del self._graphs[next(iter(self._graphs))]
+        new = split[~np.isin(split.places, list(graphs))]
+        for place, seeds in zip(
+            new.places, track(self.seeds(new, settings), "Gathering subgraphs"), strict=True
+        ):
+            graphs[place] = grounder.subgraphs(seeds, hidden)
+        return PairSet(texts, pairs, [graphs[place] for place in split.places], grounder.vectors)
+
+    def _texts(
+        self, pool: Sequence[ChoiceExample], model: PairModel, settings: Gatv2Settings
+    ) -> PairTexts | None:
+        key = digest(asked(pool), settings.text, settings.tokens, settings.tuned_layers)
+        if key not in self._tokenised:
+            texts, encoder = model.texts(asked(pool)), model.network.text
+            if texts and encoder and encoder.frozen_layers:
+                with placed(encoder, device := best_device()), making_on(device):
+                    texts.remember_frozen(encoder, self.folder)
+            self._tokenised[key] = texts
+        return self._tokenised[key]
 
 
 def asked(examples: Sequence[ChoiceExample]) -> list[Asked]:
