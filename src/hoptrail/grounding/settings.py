@@ -40,6 +40,8 @@ class GroundingSettings:
     pruning: bool = True
     hops: int = _within(2, 0, 3)
     cap: int = _within(24, 2, 1000)
+    hub_limit: int = _within(1000, 1, 1_000_000)
+    """The facts that are read of one relation, in one direction, at one node."""
     relations: str = "auto"
     """`all`; names with commas between; or `auto`, which is all but ConceptNet's notes on words."""
     t5: str = "google-t5/t5-small"

@@ -13,8 +13,6 @@ from hoptrail.grounding.relations import allowed_relations
 from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.grounding.space import Codes, quantize
 
-HUB_LIMIT = 1000
-"""The edges that are read of one relation, in one direction, at one node."""
 CONTEXT_SHARES = {"question": 1.0, "both": 0.5, "neighbours": 0.0}
 
 
@@ -47,7 +45,7 @@ def pair_roles(question: list[int], choice: list[int], cap: int) -> dict[int, in
 
 class Extractor:
     def __init__(self, graph: Graph, for_edges: Codes, for_nodes: Codes, settings: GroundingSettings) -> None:
-        self._adjacency, self._cap = graph.adjacency, settings.cap
+        self._adjacency, self._cap, self._limit = graph.adjacency, settings.cap, settings.hub_limit
         self._allowed = allowed_relations(graph.schema, settings.relations)
         self.fact_numbers = graph.segments[-1].first_fact + len(graph.segments[-1].sources)
         self._shape = (settings.hops, settings.cap, settings.pruning, settings.components == "sides")
@@ -58,7 +56,7 @@ class Extractor:
     def subgraphs(self, seeds: Seeds, hidden: Array | None = None) -> list[PairGraph]:
         if hidden is not None and (hidden.shape != (self.fact_numbers,) or hidden.dtype != bool):
             raise ValueError(f"hidden must hold a bool for each of {self.fact_numbers} fact numbers")
-        facts = (self._adjacency, self._allowed, np.empty(0, bool) if hidden is None else hidden, HUB_LIMIT)
+        facts = (self._adjacency, self._allowed, np.empty(0, bool) if hidden is None else hidden, self._limit)
         codes, scales = quantize(seeds.contexts)
         question, graphs = seeds.question.tolist(), []
         for place, choice in enumerate(seeds.choices):

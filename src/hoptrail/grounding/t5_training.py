@@ -11,6 +11,7 @@ import torch
 
 from hoptrail.choosing.terms import terms
 from hoptrail.formats.choices import ChoiceExample
+from hoptrail.grounding.candidates import Phrase
 from hoptrail.grounding.finder import Finder
 from hoptrail.grounding.keeping import digest, kept, link_files
 from hoptrail.grounding.settings import GroundingSettings
@@ -32,20 +33,15 @@ _BATCHES_SORTED_TOGETHER = 8
 _IGNORED = -100
 
 
-def targets_of(examples: Sequence[ChoiceExample], finder: Finder) -> list[list[str]]:
-    """Each question's own concept, if it has one, and then the parser's best phrases that add a word."""
-    targets = []
-    for example, found in zip(
-        examples, finder.in_questions([each.question for each in examples]), strict=True
-    ):
-        chosen: list[str] = []
-        covered: set[str] = set()
-        for phrase in (example.concept, *(each.text for each in found)):
-            if not covered.issuperset(own := terms(split_words(phrase))):
-                chosen.append(" ".join(phrase.replace(SEPARATOR.strip(), " ").split()))
-                covered.update(own)
-        targets.append(chosen[:_MOST_TARGETS])
-    return targets
+def target_of(concept: str, parsed: Sequence[Phrase]) -> list[str]:
+    """The question's own concept, if it has one, and then the parser's best phrases that add a word."""
+    chosen: list[str] = []
+    covered: set[str] = set()
+    for phrase in (concept, *(each.text for each in parsed)):
+        if not covered.issuperset(own := terms(split_words(phrase))):
+            chosen.append(" ".join(phrase.replace(SEPARATOR.strip(), " ").split()))
+            covered.update(own)
+    return chosen[:_MOST_TARGETS]
 
 
 def prepare_t5(
@@ -59,8 +55,8 @@ def prepare_t5(
     )
     places = np.random.default_rng(seed).permutation(len(examples))[: settings.t5_examples]
     chosen = [examples[place] for place in places]
-    pairs = zip(chosen, targets_of(chosen, finder), strict=True)
-    lessons = [(example.question, SEPARATOR.join(target)) for example, target in pairs]
+    pairs = zip(chosen, finder.in_questions([each.question for each in chosen]), strict=True)
+    lessons = [(each.question, SEPARATOR.join(target_of(each.concept, parsed))) for each, parsed in pairs]
     files = sorted((file.name, file.stat().st_mtime_ns) for file in source.iterdir())
     training = (settings.t5_epochs, settings.t5_learning_rate, settings.t5_batch_size, seed)
     key = digest([orjson.dumps([str(source.resolve()), files, lessons, training])])
