@@ -3,6 +3,7 @@
 The node vectors and the fine-tuned T5 are kept in the user's cache, so only a first run is slow.
 """
 
+import gc
 import sys
 import time
 from collections.abc import Callable
@@ -27,6 +28,7 @@ from hoptrail.linking.names import Names
 from hoptrail.words import split_words
 
 PARSER = GroundingSettings(concepts="parser")
+PASSES = 3
 
 
 @cache
@@ -58,8 +60,11 @@ def grounder(settings: GroundingSettings) -> Grounder:
 
 def timed(work: Callable[[], object], count: int) -> tuple[object, float]:
     """What `work` gives, and its CPU time in ms for each of `count`."""
+    gc.disable()  # one pass over networkx's graph would take longer than the work
     start = time.process_time()
-    return work(), 1000 * (time.process_time() - start) / count
+    result, seconds = work(), time.process_time() - start
+    gc.enable()
+    return result, 1000 * seconds / count
 
 
 def table(heading: str, rows: list[list[str]]) -> None:
@@ -137,19 +142,24 @@ def speed(count: int = 100) -> None:
     settings, graph = replace(PARSER, hub_limit=1_000_000), conceptnet().graph
     own = grounder(settings)
     seeds = own.concepts([(each.question, each.choices) for each in questions("dev")[:count]])
-    for each in seeds:  # the others are given every fact's cosine beforehand; this gives ours theirs
-        own.subgraphs(each)
-    ours, our_time = timed(lambda: [pair for each in seeds for pair in own.subgraphs(each)], 5 * count)
-    rows = [["hoptrail", str(len(ours)), f"{our_time:.3f}", "1"]]
+    grounder(settings).subgraphs(seeds[0])  # loads the kernels
+
+    def run(extractor, share: int = 1) -> tuple[list, float]:
+        some = seeds[: count // share]
+        return timed(lambda: [pair for each in some for pair in extractor.subgraphs(each)], 5 * len(some))
+
+    # The others are handed a filtered graph. Ours filters as it goes, which only its first pass pays for.
+    ours, first_time = run(own)
+    our_time = min(run(own)[1] for _ in range(PASSES))
+    times = {"hoptrail": our_time, "hoptrail, first pass": first_time}
     codes = Space(prepared("parser") / "vectors", graph).codes
-    for name, kind, share in (("networkx", WithNetworkx, 1), ("PyTorch Geometric", WithPyg, 5)):
-        rival, some = kind(graph.schema, stated_facts(graph), codes, settings), seeds[: count // share]
-        theirs, their_time = timed(
-            lambda r=rival, s=some: [p for e in s for p in r.subgraphs(e)], 5 * len(some)
-        )
+    for name, kind, share in (("networkx", WithNetworkx, 1), ("PyTorch Geometric", WithPyg, 10)):
+        gc.disable()
+        rival = kind(graph.schema, stated_facts(graph), codes, settings)
+        theirs, times[name] = min((run(rival, share) for _ in range(PASSES)), key=lambda each: each[1])
         assert theirs == [as_lists(pair) for pair in ours[: len(theirs)]], f"{name} gave other subgraphs"
-        rows.append([name, str(len(theirs)), f"{their_time:.3f}", f"{their_time / our_time:.0f}"])
-    table("Library|Pairs|ms a pair|Times as long", rows)
+    rows = [[name, f"{each:.3f}", f"{each / our_time:.1f}"] for name, each in times.items()]
+    table("Library|ms a pair|Times as long", rows)
 
 
 if __name__ == "__main__":

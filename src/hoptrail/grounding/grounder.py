@@ -1,5 +1,6 @@
 """Concepts and subgraphs for questions with choices: preparing what that needs, and using it."""
 
+import shutil
 from collections.abc import Sequence
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,8 @@ def prepare(
     concepts = _method(settings, has_t5=parser.is_installed())
     allowed_relations(names.graph.schema, settings.relations)  # a misspelt name fails before the long work
     folder.mkdir(parents=True, exist_ok=True)
+    for earlier in (_VECTORS, _RELEVANCE, _T5):
+        shutil.rmtree(folder / earlier, ignore_errors=True)
     rarity = Rarity.of([" ".join((each.question, *each.choices)) for each in examples])
     rarity.save(folder)
     vectors = settings.vectors or DEFAULT_ENCODER

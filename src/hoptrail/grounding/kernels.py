@@ -1,222 +1,244 @@
-"""Compiled extraction of a subgraph. The work follows the cap and the limit at hubs, not the graph's size."""
+"""Compiled extraction of a subgraph. The work follows the cap and the limit at hubs, not the graph's size.
+
+Plain loops stand where numpy's indexing would be shorter, since numba takes far longer to compile that.
+"""
 
 import numpy as np
 
 from hoptrail.arrays import Array
-from hoptrail.graph.kernels import CITATION, STEP, TARGET, Adjacency, edges_of, slot_of
-from hoptrail.grounding.space import Codes
+from hoptrail.graph.kernels import CITATION, STEP, TARGET, slot_of
+from hoptrail.grounding.codes import Codes, cosines_to, dot
+from hoptrail.grounding.neighbours import END, START, WEAK, Sieve, Sifted, sift
 from hoptrail.jit import kernel
 
 QUESTION, CHOICE = 1, 2
 BOTH = QUESTION | CHOICE
-NODE, SIDES, LINKS, LAST_LINK = range(4)  # columns of the nodes met in a hop
+NODE, SIDES, LINKS, LAST_LINK = range(4)  # columns of the nodes met in a hop; kept nodes have the first two
 
-Facts = tuple[Adjacency, Array, Array, int]
-"""The graph, a flag for each relation that is allowed and for each fact that is hidden (or none at all),
-and the edges of each step that are read at a hub."""
-Strength = tuple[Codes, Array, float]
-"""The nodes' vectors, each fact's cosine (0 until it is first needed), and the least that is kept."""
-Ranking = tuple[Codes, float, float, float]
-"""The nodes' vectors, the context's share in relevance, the least relevance, and the weight of a link."""
+Ranking = tuple[bool, Codes, float, float, float]
+"""Whether to prune, the vectors, the context's share in relevance, the least relevance, a link's weight."""
+Context = tuple[Codes, int]
+"""The vectors of a question's pairs, and the row of this one."""
 
 _BRIDGE = 1e6  # a node between a question's concept and a choice's comes before any other
 
 
 @kernel
-def cosine(left: Codes, one: int, right: Codes, other: int) -> float:
-    ones, others, total = left[0][one], right[0][other], np.int32(0)
-    for place in range(len(ones)):
-        total = np.int32(total + np.int32(ones[place]) * np.int32(others[place]))
-    return float(total * (np.float64(left[1][one]) * np.float64(right[1][other])))
-
-
-@kernel
-def is_strong(strength: Strength, node: int, other: int, citation: int) -> bool:
-    codes, cosines, least = strength
-    if cosines[citation >> 1] == 0:
-        cosines[citation >> 1] = cosine(codes, node, codes, other)
-    return bool(np.float64(cosines[citation >> 1]) >= least)
-
-
-@kernel
-def usable_edges(facts: Facts, node: int) -> Array:
-    """One for each fact: that of a mutual relation is stored under both of its steps."""
-    adjacency, allowed, hidden, limit = facts
-    edges, count = edges_of(adjacency, node, limit), 0
-    for edge in range(len(edges)):
-        step, target, citation = edges[edge, STEP], edges[edge, TARGET], edges[edge, CITATION]
-        if allowed[step >> 1] and not (citation ^ step) & 1 and not (len(hidden) and hidden[citation >> 1]):
-            edges[count, STEP], edges[count, TARGET], edges[count, CITATION] = step, target, citation
-            count += 1
-    return edges[:count]
-
-
-@kernel
-def table_of(rows: Array, count: int, room: int) -> Array:
-    """An open-addressed table of the first `count` rows, with space for `room`."""
-    table = np.full(1 << int(np.log2(room + 1) + 2), -1, np.int32)
-    for row in range(count):
+def table_of(rows: Array, room: int) -> Array:
+    """An open-addressed table of `rows`, at most half full with `room` of them."""
+    size = 2
+    while size <= 2 * room:
+        size *= 2
+    table = np.full(size, -1, np.int32)
+    for row in range(len(rows)):
         table[slot_of(table, rows, rows[row, NODE])] = row
     return table
 
 
 @kernel
-def best_places(scores: Array, rows: Array, room: int) -> Array:
-    """Of the `room` highest scores, in order. The lower node wins a tie, and minus infinity is left out."""
-    best, count = np.empty(room + 1, np.int64), 0
-    for row in range(len(scores)):
-        if scores[row] > -np.inf:
-            place = count
-            while place and (scores[row], rows[best[place - 1], NODE]) > (
-                scores[best[place - 1]],
-                rows[row, NODE],
-            ):
-                best[place] = best[place - 1]
-                place -= 1
-            best[place] = row
-            count = min(count + 1, room)
-    return best[:count]
-
-
-@kernel
-def next_nodes(
-    kept: Array,
-    edges: list[Array],
-    first: int,
-    room: int,
-    pruning: bool,
-    strength: Strength,
-    ranking: Ranking,
-    context: Codes,
-) -> Array:
-    """The best `room` of the new neighbours of the nodes from `first` on."""
-    codes, share, least, weight = ranking
-    count = most = len(edges)
-    for place in range(first, len(edges)):
-        most += len(edges[place])
+def meet(sifted: Sifted, hidden: Array, kept: Array, first: int, ranking: Ranking) -> tuple[Array, Array]:
+    """The new neighbours of the nodes from `first` on; and, if it counts, their sum of cosines to those."""
+    spans, pool, _ = sifted
+    (codes, scales), share = ranking[1], ranking[2]
+    known = count = most = len(kept)
+    for place in range(first, known):
+        most += spans[kept[place, NODE], WEAK] - spans[kept[place, NODE], START]
     met, nearness = np.empty((most, 4), np.int32), np.zeros(most)
-    met[:count, :2] = kept[:count]
-    table = table_of(met, count, most)
-    for place in range(first, len(edges)):
-        node, own = kept[place, NODE], edges[place]
-        for edge in range(len(own)):
-            target = own[edge, TARGET]
-            if pruning and not is_strong(strength, node, target, own[edge, CITATION]):
+    for place in range(known):
+        met[place, NODE] = kept[place, NODE]
+    table = table_of(kept, most)
+    for place in range(first, known):
+        node, side = kept[place, NODE], kept[place, SIDES]
+        for edge in range(spans[node, START], spans[node, WEAK]):
+            if len(hidden) and hidden[pool[edge, CITATION] >> 1]:
                 continue
+            target = pool[edge, TARGET]
             slot = slot_of(table, met, target)
-            if table[slot] < 0:
-                table[slot] = count
-                met[count, NODE], met[count, SIDES], met[count, LINKS], met[count, LAST_LINK] = (
-                    target,
-                    0,
-                    0,
-                    -1,
-                )
-                count += 1
             row = table[slot]
-            if row >= len(edges) and met[row, LAST_LINK] != place:
-                met[row, SIDES] |= kept[place, SIDES]
+            if row < 0:
+                table[slot], row = count, count
+                met[row, NODE], met[row, SIDES], met[row, LINKS] = target, side, 1
+                count += 1
+            elif row >= known and met[row, LAST_LINK] != place:
+                met[row, SIDES] |= side
                 met[row, LINKS] += 1
-                met[row, LAST_LINK] = place
-                if pruning and share < 1:
-                    nearness[row] += cosine(codes, node, codes, target)
-    scores = np.full(count, -np.inf)
-    for row in range(len(edges), count):
-        if not pruning:  # any nodes, but always the same ones
-            scores[row] = np.int64(met[row, NODE]) * 2654435761 % 2**32
-            continue
-        relevance = share * cosine(codes, met[row, NODE], context, 0)
-        relevance += (1 - share) * nearness[row] / met[row, LINKS]
-        if relevance >= least:
-            scores[row] = relevance + weight * met[row, LINKS] + _BRIDGE * (met[row, SIDES] == BOTH)
-    return met[best_places(scores, met, room), NODE]  # type: ignore[no-any-return]
-
-
-@kernel
-def facts_among(kept: Array, edges: list[Array], seeds: int, pruning: bool, strength: Strength) -> Array:
-    """Head's place, relation, tail's place and citation, in the order of the citations."""
-    table = table_of(kept, len(edges), 16 * len(edges))  # roomy, since nearly every look-up misses
-    found = []
-    for place, own in enumerate(edges):
-        for edge in range(len(own)):
-            other = np.int64(table[slot_of(table, kept, own[edge, TARGET])])
-            if other < 0:
+            else:
                 continue
-            citation, relation = np.int64(own[edge, CITATION]), np.int64(own[edge, STEP] >> 1)
-            is_exempt = not pruning or max(place, other) < seeds
-            if is_exempt or is_strong(strength, kept[place, NODE], own[edge, TARGET], citation):
-                head, tail = (other, place) if citation & 1 else (place, other)
-                found.append((citation & ~1, head, relation, tail))
-    # A fact is met from each end, unless one of them is a hub.
-    order = np.argsort(np.array([fact[0] for fact in found], np.int64))
-    facts, count = np.empty((len(found), 4), np.int32), 0
-    for row in order:
-        citation, head, relation, tail = found[row]
-        if not count or facts[count - 1, 3] != citation:
-            facts[count, 0], facts[count, 1], facts[count, 2], facts[count, 3] = (
-                head,
-                relation,
-                tail,
-                citation,
-            )
-            count += 1
-    return facts[:count]
+            met[row, LAST_LINK] = place
+            if share < 1:
+                nearness[row] += dot(codes, node, codes, target) * (np.float64(scales[node]) * scales[target])
+    return met[known:count], nearness[known:count]
 
 
 @kernel
-def in_main_components(sides: Array, facts: Array, by_side: bool) -> Array:
+def keep_best(met: Array, nearness: Array, context: Context, ranking: Ranking, places: Array) -> int:
+    """Fills `places` with the best nodes in order, the lower winning a tie, and says how many there are."""
+    pruning, codes, share, least, weight = ranking
+    cosines = cosines_to(context[0], context[1], codes, met, np.int64(NODE))  # type: ignore[arg-type]
+    scores, count = np.empty(len(places)), 0
+    for row in range(len(met)):
+        node = met[row, NODE]
+        if pruning:
+            relevance = share * cosines[row] + (1 - share) * nearness[row] / met[row, LINKS]
+            if relevance < least:
+                continue
+            score = relevance + weight * met[row, LINKS] + _BRIDGE * (met[row, SIDES] == BOTH)
+        else:
+            score = np.float64(np.int64(node) * 2654435761 % 2**32)  # any nodes, but always the same ones
+        place = count
+        while place and (
+            score > scores[place - 1] or (score == scores[place - 1] and node < places[place - 1, NODE])
+        ):
+            if place < len(places):
+                scores[place], places[place, NODE] = scores[place - 1], places[place - 1, NODE]
+            place -= 1
+        if place < len(places):
+            scores[place], places[place, NODE] = score, node
+            count += count < len(places)
+    return count
+
+
+@kernel
+def facts_among(sifted: Sifted, hidden: Array, kept: Array, seeds: int) -> Array:
+    """Rows of citation, head's place, relation and tail's place. A weak fact counts only between seeds."""
+    spans, pool, _ = sifted
+    most, is_possible = 0, np.zeros(4096, np.bool_)  # nearly every edge leads outside, and this says so fast
+    for place in range(len(kept)):
+        most += spans[kept[place, NODE], END] - spans[kept[place, NODE], START]
+        is_possible[kept[place, NODE] & 4095] = True
+    table, found, count = table_of(kept, 2 * len(kept)), np.empty((most, 4), np.int32), 0
+    for place in range(len(kept)):
+        node = kept[place, NODE]
+        for edge in range(spans[node, START], spans[node, END if place < seeds else WEAK]):
+            if not is_possible[pool[edge, TARGET] & 4095]:
+                continue
+            other, citation = table[slot_of(table, kept, pool[edge, TARGET])], pool[edge, CITATION]
+            if other < 0 or (other >= seeds and edge >= spans[node, WEAK]):
+                continue
+            if not (len(hidden) and hidden[citation >> 1]):
+                found[count, 0], found[count, 2] = citation & ~1, pool[edge, STEP] >> 1
+                found[count, 1], found[count, 3] = (other, place) if citation & 1 else (place, other)
+                count += 1
+    # A fact is met from each end, unless one of them is a hub.
+    table, distinct = table_of(found[:0], count), 0
+    for row in range(count):
+        slot = slot_of(table, found, found[row, 0])
+        if table[slot] < 0:
+            table[slot] = distinct
+            for column in range(4):
+                found[distinct, column] = found[row, column]
+            distinct += 1
+    return found[:distinct]
+
+
+@kernel
+def main_components(kept: Array, facts: Array, by_side: bool) -> Array:
     """A flag for each node. Of equal components, the one with the earlier node is the larger."""
-    labels = np.arange(len(sides))
-    for fact in facts:
-        low, high = min(labels[fact[0]], labels[fact[2]]), max(labels[fact[0]], labels[fact[2]])
-        for place in range(high, len(labels) if low < high else 0):
-            if labels[place] == high:
-                labels[place] = low
-    sizes, held = np.zeros(len(sides), np.int64), np.zeros(len(sides), np.int64)
-    for place, label in enumerate(labels):
-        sizes[label] += 1
-        held[label] |= sides[place] if by_side else BOTH
-    is_kept = np.zeros(len(sides), np.bool_)
-    for side in (BOTH, QUESTION, CHOICE):
-        if (held == side).any():
-            is_kept |= labels == np.argmax(sizes * (held == side))
-            if side == BOTH:
-                break
+    count = len(kept)
+    labels, sizes, held = np.empty(count, np.int64), np.zeros(count, np.int64), np.zeros(count, np.int64)
+    for place in range(count):
+        labels[place] = place
+    for row in range(len(facts)):
+        low, high = labels[facts[row, 1]], labels[facts[row, 3]]
+        if low != high:
+            low, high = (low, high) if low < high else (high, low)
+            for place in range(high, count):
+                if labels[place] == high:
+                    labels[place] = low
+    for place in range(count):
+        sizes[labels[place]] += 1
+        held[labels[place]] |= kept[place, SIDES] if by_side else BOTH
+    largest = np.full(BOTH + 1, -1, np.int32)
+    for label in range(count):
+        if largest[held[label]] < 0 or sizes[label] > sizes[largest[held[label]]]:
+            largest[held[label]] = label
+    is_kept = np.zeros(count, np.bool_)
+    for place in range(count):
+        sides = held[labels[place]]
+        is_wanted = sides == BOTH or (sides != 0 and largest[BOTH] < 0)
+        is_kept[place] = is_wanted and largest[sides] == labels[place]
     return is_kept
 
 
 @kernel
+def grow(
+    sieve: Sieve,
+    sifted: Sifted,
+    hidden: Array,
+    kept: Array,
+    seeds: int,
+    hops: int,
+    context: Context,
+    ranking: Ranking,
+) -> int:
+    """Adds to the seeds in `kept` as far as it has room, and says how many nodes it then has."""
+    first, count = 0, seeds
+    for hop in range(hops + 1):
+        for place in range(first, count):
+            if not sifted[0][kept[place, NODE], END]:
+                sift(sieve, sifted, np.int64(kept[place, NODE]))  # type: ignore[arg-type]
+        room = len(kept) - count
+        if hop == hops or not room:
+            break
+        room -= room // 3 if hop < hops - 1 else 0  # left for the further hops
+        met, nearness = meet(sifted, hidden, kept[:count], np.int64(first), ranking)  # type: ignore[arg-type]
+        first, count = count, count + keep_best(met, nearness, context, ranking, kept[count : count + room])
+    return count
+
+
+@kernel
 def extract(
-    facts: Facts,
+    sieve: Sieve,
+    sifted: Sifted,
+    hidden: Array,
     seeds: Array,
-    context: Codes,
-    shape: tuple[int, int, bool, bool],
-    strength: Strength,
+    context: Context,
+    shape: tuple[int, int, bool],
     ranking: Ranking,
 ) -> tuple[Array, Array, Array, Array]:
-    """The nodes, roles, relevance and facts around `seeds`: rows of a node and its role, one at least."""
-    hops, cap, pruning, by_side = shape
-    kept, roles = np.zeros((cap, 2), np.int32), np.zeros(cap, np.uint8)
+    """The nodes, roles, relevance and facts around `seeds`, which are rows of a node and its role."""
+    hops, cap, by_side = shape
+    kept = np.zeros((cap, 2), np.int32)
     for place in range(len(seeds)):
         # A choice is not joined to the question by repeating one of its words.
-        kept[place, NODE], kept[place, SIDES] = seeds[place, NODE], min(seeds[place, SIDES], CHOICE)
-        roles[place] = seeds[place, SIDES]
-    edges, first = [usable_edges(facts, kept[place, NODE]) for place in range(len(seeds))], 0
-    for hop in range(hops):
-        room = cap - len(edges)
-        room -= room // 3 if hop < hops - 1 else 0  # left for the further hops
-        reached = next_nodes(kept, edges, first, room, pruning, strength, ranking, context)
-        first = len(edges)
-        for node in reached:
-            kept[len(edges), NODE] = node
-            edges.append(usable_edges(facts, node))
-    among = facts_among(kept, edges, len(seeds), pruning, strength)
-    is_kept = np.ones(len(edges), np.bool_)
-    if pruning:
-        is_kept = in_main_components(kept[: len(edges), SIDES], among, by_side)
-    places, among = np.cumsum(is_kept) - 1, among[is_kept[among[:, 0]]]
+        kept[place, NODE], kept[place, SIDES] = (
+            seeds[place, NODE],
+            CHOICE if seeds[place, 1] & CHOICE else QUESTION,
+        )
+    kept = kept[: grow(sieve, sifted, hidden, kept, len(seeds), hops, context, ranking)]
+    among = facts_among(sifted, hidden, kept, len(seeds))
+    is_main = main_components(kept, among, by_side)
+    cosines = cosines_to(context[0], context[1], ranking[1], kept, np.int64(NODE))  # type: ignore[arg-type]
+    nodes, places, count = np.empty(cap, np.int32), np.full(cap, -1, np.int32), 0
+    roles, relevance = np.empty(cap, np.uint8), np.empty(cap, np.float32)
+    for place in range(len(kept)):
+        if is_main[place] or not ranking[0]:
+            nodes[count], relevance[count], places[place] = kept[place, NODE], cosines[place], count
+            roles[count] = seeds[place, 1] if place < len(seeds) else 0
+            count += 1
+    facts, stated = np.empty((len(among), 4), np.int32), 0
     for row in range(len(among)):
-        among[row, 0], among[row, 2] = places[among[row, 0]], places[among[row, 2]]
-    nodes = kept[: len(edges), NODE][is_kept]
-    relevance = np.array([cosine(ranking[0], node, context, 0) for node in nodes]).astype(np.float32)
-    return nodes, roles[: len(edges)][is_kept], relevance, among
+        if places[among[row, 1]] >= 0:
+            facts[stated, 0], facts[stated, 1] = places[among[row, 1]], among[row, 2]
+            facts[stated, 2], facts[stated, 3] = places[among[row, 3]], among[row, 0]
+            stated += 1
+    return nodes[:count], roles[:count], relevance[:count], facts[:stated]
+
+
+@kernel
+def extract_each(
+    sieve: Sieve,
+    sifted: Sifted,
+    hidden: Array,
+    pairs: tuple[Array, Array, Codes],
+    shape: tuple[int, int, bool],
+    ranking: Ranking,
+) -> list[tuple[Array, Array, Array, Array]]:
+    """All of a question's pairs in one call, since handing over so many arrays takes time too."""
+    seeds, bounds, contexts = pairs
+    return [
+        extract(
+            sieve, sifted, hidden, seeds[bounds[pair] : bounds[pair + 1]], (contexts, pair), shape, ranking
+        )
+        for pair in range(len(bounds) - 1)
+    ]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from threading import Lock
 from typing import Any
 
 import torch
@@ -52,6 +53,7 @@ def inputs_for(tokenizer: Any, questions: Sequence[str]) -> Any:
 class ConceptWriter:
     def __init__(self, folder: Path, beams: int) -> None:
         self._tokenizer, self._model = load_t5(folder)
+        self._lock = Lock()
         self._search: dict[str, float] = {"num_beams": beams, "max_new_tokens": OUTPUT_TOKENS}
         if beams > 1:
             self._search["length_penalty"] = _LENGTH_PENALTY
@@ -60,7 +62,8 @@ class ConceptWriter:
     def write(self, questions: Sequence[str]) -> list[list[str]]:
         written: dict[str, list[str]] = {}
         for batch in chunks(sorted(questions, key=len), _BATCH):
-            inputs = inputs_for(self._tokenizer, batch).to(self._model.device)
+            with self._lock:  # a tokenizer keeps each call's settings in itself
+                inputs = inputs_for(self._tokenizer, batch).to(self._model.device)
             tokens = self._model.generate(**inputs, **self._search, do_sample=False)
             ends = (self._model.config.pad_token_id, self._model.config.eos_token_id)
             for question, row in zip(batch, tokens.tolist(), strict=True):
