@@ -130,9 +130,9 @@ def _write_rows(folder: Path, nodes: pl.DataFrame, facts: pl.DataFrame, removed:
 
 
 def write_schema(folder: Path, relations: list[Relation], overlap: pl.DataFrame) -> None:
-    """`overlap` has, for each `step` and `other`, the `count` of nodes that offer both."""
+    """`overlap` has, for each `step` and `other` in order, the `count` of nodes that offer both."""
     (folder / "relations.json").write_bytes(orjson.dumps(relations))
-    steps, others, counts = overlap.sort("step", "other").select("step", "other", "count").to_numpy().T
+    steps, others, counts = (overlap[name].to_numpy() for name in ("step", "other", "count"))
     step_counts = np.zeros(2 * len(relations), np.int64)
     step_counts[steps[steps == others]] = counts[steps == others]
     arrays = {

@@ -33,14 +33,14 @@ class Overlap:
             _count_pairs(self._table, offers.view(np.uint32), bounds.view(np.uint64))
 
     def counts(self) -> pl.DataFrame:
-        """Each `step` and `other` whose `count` is not 0."""
+        """Each `step` and `other`, in order, whose `count` is not 0."""
         if self._table is None:
             import scipy.sparse
 
             offers, bounds = np.concatenate(self._offers), np.cumsum(np.concatenate(self._sizes))
             shape = (len(bounds) - 1, self._steps)
             matrix = scipy.sparse.csr_array((np.ones(len(offers), np.int32), offers, bounds), shape)
-            product = (matrix.T @ matrix).tocoo()
+            product = (matrix.T @ matrix).tocsr().sorted_indices().tocoo()
             steps, others, counts = product.row, product.col, product.data
         else:
             table = np.maximum(self._table, self._table.T)

@@ -125,15 +125,25 @@ def _offers(adjacency: Adjacency, nodes: list[int]) -> pl.DataFrame:
 
 
 def _overlap(graph: Graph, before: pl.DataFrame, after: pl.DataFrame) -> pl.DataFrame:
-    """The graph's overlap of steps, less what the touched nodes offered, plus what they offer now."""
+    """The graph's overlap of steps, less the pairs that the touched nodes lost, plus those they gained."""
     offsets, others, _ = graph.schema.overlap
-    steps = np.repeat(np.arange(len(offsets) - 1, dtype=np.int32), np.diff(offsets))
-    counts = map_array(graph.segments[-1].folder, "overlap.counts")
-    changes = [
-        offers.join(offers.rename({"step": "other"}), on="node").select(
-            "step", "other", count=pl.lit(sign, pl.Int32)
-        )
-        for offers, sign in ((before, -1), (after, 1))
-    ]
-    pairs = pl.concat([pl.DataFrame({"step": steps, "other": others, "count": counts}), *changes])
-    return pairs.group_by("step", "other").sum().filter(pl.col("count") > 0)
+    pairs = np.repeat(np.arange(len(offsets) - 1) << 32, np.diff(offsets)) | others
+    counts = map_array(graph.segments[-1].folder, "overlap.counts").copy()
+    for sign, offers, unchanged in ((-1, before, after), (1, after, before)):
+        changed, times = np.unique(_own_pairs(offers, unchanged), return_counts=True)
+        places = pairs.searchsorted(changed)
+        is_known = places < pairs.searchsorted(changed, "right")
+        counts[places[is_known]] += sign * times[is_known]
+        pairs = np.insert(pairs, places[~is_known], changed[~is_known])
+        counts = np.insert(counts, places[~is_known], times[~is_known])
+    return pl.DataFrame({"step": pairs >> 32, "other": pairs & (2**32 - 1), "count": counts}).filter(
+        counts > 0
+    )
+
+
+def _own_pairs(offers: pl.DataFrame, others: pl.DataFrame) -> Array:
+    """The pairs of steps that a node has in `offers` but not in `others`, which are few even at a hub."""
+    own, shared = (offers.join(others, ["node", "step"], how) for how in ("anti", "semi"))  # type: ignore[arg-type]
+    joins = (left.join(right, "node") for left, right in ((own, offers), (shared, own)))
+    pair = pl.col("step").cast(pl.Int64) * 2**32 + pl.col("step_right")
+    return np.concatenate([each.select(pair).to_series().to_numpy() for each in joins])
