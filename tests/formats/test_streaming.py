@@ -152,3 +152,9 @@ def test_overlap_counts_the_nodes_that_offer_both_steps(edges):
         overlap.add(np.cumsum([0, *map(len, some)]), np.concatenate(some).astype(np.int32))
     expected = Counter(pair for steps in nodes for pair in product(set(steps), repeat=2))
     assert {(step, other): count for step, other, count in overlap.counts().rows()} == expected
+
+
+def test_too_many_facts_are_refused_before_the_rest_is_read(tmp_path, monkeypatch):
+    (path := tmp_path / "f.tsv").write_text("".join("\t".join(row) + "\n" for row in FILLER) + "a\tr\n")
+    monkeypatch.setattr("hoptrail.graph.compile.MAX_FACTS", 10)
+    assert "at most 10 facts" in in_blocks(20, rows, path)

@@ -12,6 +12,7 @@ import polars as pl
 from hoptrail.arrays import Array
 from hoptrail.formats.sheet import Origin
 from hoptrail.formats.vocabulary import Vocabulary
+from hoptrail.graph.compile import check_size
 
 Labels = dict[str, list[str]]
 """For each id, its name and then its aliases."""
@@ -63,6 +64,7 @@ class Statements:
 
     def add(self, origin: Origin, facts: pl.DataFrame, form: Form = Form.OPEN) -> None:
         """`facts` has `head`, `relation`, `tail` and `row`, and may have `weight` and `form`."""
+        check_size(len(self._facts["form"]) + len(facts))
         file = self.origins.setdefault(origin, len(self.origins))
         usual = {"weight": np.nan, "form": form.value, "file": file}
         vocabularies = {"head": self.ids, "relation": self.relations, "tail": self.ids}

@@ -24,6 +24,11 @@ TRIPLE = ["head", "relation", "tail"]
 _MIRRORED = 31  # the bit, above a citation, that marks the second pair of edges of a mutual fact
 
 
+def check_size(facts: int) -> None:
+    if facts > MAX_FACTS:
+        raise HoptrailError(f"A KB holds at most {MAX_FACTS:,} facts, and this one would have more.")
+
+
 def kind_counts(nodes: pl.DataFrame, relations: Array, tails: Array, relation_count: int) -> Array:
     """For each relation, how many of its tails are of each `NodeKind`."""
     kinds, counts = nodes["kind"].to_numpy(), np.zeros(relation_count * len(NodeKind), np.int64)
@@ -36,10 +41,7 @@ def kind_counts(nodes: pl.DataFrame, relations: Array, tails: Array, relation_co
 
 def write_base(folder: Path, nodes: pl.DataFrame, facts: pl.DataFrame, relations: list[Relation]) -> None:
     """A segment that stands alone. Each relation's count of facts and usual kind are worked out here."""
-    if len(facts) > MAX_FACTS:
-        raise HoptrailError(
-            f"A KB holds at most {MAX_FACTS:,} facts, and this one would have {len(facts):,}."
-        )
+    check_size(len(facts))
     counts = kind_counts(nodes, facts["relation"].to_numpy(), facts["tail"].to_numpy(), len(relations))
     relations = [
         replace(relation, facts=int(own.sum()), kind=int(own.argmax()) if own.any() else relation.kind)
