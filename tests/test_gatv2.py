@@ -14,11 +14,17 @@ from typer.testing import CliRunner
 import hoptrail
 from hoptrail import HoptrailError
 from hoptrail.cache import cache_folder
+from hoptrail.choosing.examples import read_checked
 from hoptrail.cli.app import app
 from hoptrail.experiments.catalogue import experiments
 from hoptrail.experiments.comparisons import paired_p
+from hoptrail.experiments.leakage import joining_facts, with_graph_split
+from hoptrail.experiments.study import Study
 from hoptrail.folder import read_manifest
+from hoptrail.models.settings import Gatv2Settings
+from hoptrail.settings import parse
 from hoptrail.training import checkpoint, pairs
+from hoptrail.training.workbench import Split, Workbench
 
 pytestmark = pytest.mark.xdist_group("gatv2")
 
@@ -157,13 +163,21 @@ def test_every_experiment_runs_and_no_run_is_made_twice(bare, settings, tiny_enc
     assert run("ablations")["ablations"] == tables["ablations"]
     assert runs == {path: path.stat().st_mtime_ns for path in tmp_path.glob("out/run-*")}
     assert [len(tables[name]) for name in ("ablations", "folds", "half")] == [6, 3, 4]
-    control, leakage = (
-        {row["variant"]: row["test"] for row in tables[name]} for name in ("control", "leakage")
-    )
-    assert control["path counts alone"] == 100 > 75 > control["text only"]
-    assert leakage["whole graph"] > 90 > 75 > leakage["joining facts removed"]
-    assert tables["errors"][0]["wrong"] == pytest.approx(100 - leakage["whole graph"])
+    control, leakage = ({row["variant"]: row for row in tables[name]} for name in ("control", "leakage"))
+    assert control["path counts alone"]["test"] == 100 > 75 > control["text only"]["test"]
+    assert tables["errors"][0]["wrong"] == pytest.approx(100 - leakage["whole graph"]["test"])
+    assert leakage["whole graph"]["facts"] > leakage["joining facts removed"]["facts"]
     assert all(row["value"] > 0 for row in tables["latency"])
+
+
+def test_the_leakage_controls_hide_the_facts_that_give_the_test_away(bare, settings, tiny_encoder, tmp_path):
+    pool = Split.whole(read_checked(questions(range(30)), need_answers=True))
+    bench = Workbench(tmp_path, bare.names, pool[:20], tiny_encoder, 0)
+    study = Study(bench, pool[:20], pool[:1], pool[20:], parse(Gatv2Settings, settings), 0)
+    assert np.flatnonzero(joining_facts(study)).tolist() == list(range(20, 30))
+    split = with_graph_split(study)
+    assert (split.hidden_in_training != split.hidden_in_testing).all()
+    assert split.hidden_in_training[20:30].all()
 
 
 def test_the_paired_test_matches_a_worked_example():

@@ -98,6 +98,8 @@ def load(root: Path, earlier: Snapshot | None = None) -> Snapshot:
     except Exception as error:  # ONNX Runtime and tokenizers raise plain Exception for a bad file
         if read_manifest(root) != manifest:  # a writer has just replaced those parts
             return load(root, earlier)
+        if isinstance(error, HoptrailError):
+            raise
         raise damaged(root, str(error).partition("\n")[0]) from None
 
 

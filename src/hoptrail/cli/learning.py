@@ -22,7 +22,10 @@ def train(
     kb: KB,
     files: Annotated[list[Path] | None, Argument(metavar="FILE", help="Questions with answers.")] = None,
     dev: Annotated[
-        list[Path] | None, Option(metavar="FILE...", help="Questions to score afterwards.")
+        list[Path] | None,
+        Option(
+            metavar="FILE...", help="Questions to tune or stop on, where the model does, and then to score."
+        ),
     ] = None,
     forget: Annotated[bool, Option("--forget", help="Drop the examples given before.")] = False,
     model: AnyModel = None,

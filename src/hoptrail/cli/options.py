@@ -9,7 +9,9 @@ from typer.core import TyperCommand
 from hoptrail.errors import HoptrailError
 
 KB = Annotated[Path, Argument(metavar="KB", help="The folder that `build` made.")]
-Model = Annotated[str, Option(metavar="NAME", help="The model to use.")]
+Model = Annotated[
+    str, Option(metavar="NAME", help="paths, question-gcn or embedkgqa to ask; fused or gatv2 to choose.")
+]
 Infer = Annotated[bool, Option("--infer", help="Add likely answers that the graph does not state.")]
 AnyModel = Annotated[str | None, Option(metavar="NAME", help="The model; by default, the questions tell.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object a line.")]
