@@ -9,11 +9,12 @@ from typing import Any
 import numpy as np
 
 from hoptrail.arrays import Array, Strings, map_array, save_arrays
+from hoptrail.cache import cache_folder, digest, made_once
 from hoptrail.errors import HoptrailError
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import Segment
 from hoptrail.grounding.codes import Codes, frozen, quantize
-from hoptrail.grounding.keeping import digest, kept, link_files
+from hoptrail.grounding.links import link_files
 from hoptrail.grounding.text_vectors import key_of, open_text_vectors, prepare_text_vectors
 from hoptrail.progress import track
 
@@ -111,7 +112,7 @@ def _places(names: list[str], among: list[str]) -> Array:
 
 
 def _key(text: Path, *columns: Strings) -> str:
-    return digest([key_of(text), *(array.data for names in columns for array in (names.text, names.bounds))])
+    return digest(key_of(text), [(names.text, names.bounds) for names in columns])
 
 
 def _node_vectors(text: Path, base: Segment, key: str) -> Path:
@@ -126,7 +127,7 @@ def _node_vectors(text: Path, base: Segment, key: str) -> Path:
         for place, name in enumerate(_ARRAYS):
             save_arrays(folder, {name: np.concatenate([part[place] for part in parts])})
 
-    return kept("node-vectors", key, write)
+    return made_once(cache_folder("node-vectors") / key, write)
 
 
 def _node_index(nodes: Path, key: str) -> Path:
@@ -149,4 +150,4 @@ def _node_index(nodes: Path, key: str) -> Path:
             index.add_with_ids(rows, np.arange(first, first + len(rows)))
         (folder / _INDEX).write_bytes(faiss.serialize_index(index).data)
 
-    return kept("node-indexes", key, write)
+    return made_once(cache_folder("node-indexes") / key, write)

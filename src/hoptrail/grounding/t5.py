@@ -9,6 +9,7 @@ import torch
 
 from hoptrail.errors import HoptrailError
 from hoptrail.parallel import chunks
+from hoptrail.training.devices import best_device
 
 INPUT_TOKENS, OUTPUT_TOKENS = 64, 32
 SEPARATOR = ", "
@@ -18,7 +19,7 @@ _BATCH = 32
 
 
 def load_t5(folder: Path) -> tuple[Any, Any]:
-    """The tokenizer, and the model on a GPU if there is one."""
+    """The tokenizer and the model."""
     import transformers
 
     transformers.utils.logging.disable_progress_bar()
@@ -32,7 +33,7 @@ def load_t5(folder: Path) -> tuple[Any, Any]:
         cause = str(error).partition("\n")[0]
         raise HoptrailError(f"The T5 in {folder} could not be loaded ({cause}).") from None
     tokenizer.pad_token = tokenizer.convert_ids_to_tokens(model.config.pad_token_id)
-    return tokenizer, model.to("cuda" if torch.cuda.is_available() else "cpu")
+    return tokenizer, model
 
 
 def tokenized(tokenizer: Any, texts: Sequence[str], length: int) -> Any:
@@ -53,6 +54,7 @@ def inputs_for(tokenizer: Any, questions: Sequence[str]) -> Any:
 class ConceptWriter:
     def __init__(self, folder: Path, beams: int) -> None:
         self._tokenizer, self._model = load_t5(folder)
+        self._model.to(best_device())
         self._lock = Lock()
         self._search: dict[str, float] = {"num_beams": beams, "max_new_tokens": OUTPUT_TOKENS}
         if beams > 1:

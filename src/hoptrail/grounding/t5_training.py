@@ -6,14 +6,14 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
-import orjson
 import torch
 
+from hoptrail.cache import cache_folder, digest, made_once
 from hoptrail.choosing.terms import terms
 from hoptrail.formats.choices import ChoiceExample
 from hoptrail.grounding.candidates import Phrase
 from hoptrail.grounding.finder import Finder
-from hoptrail.grounding.keeping import digest, kept, link_files
+from hoptrail.grounding.links import link_files
 from hoptrail.grounding.settings import GroundingSettings
 from hoptrail.grounding.t5 import OUTPUT_TOKENS, SEPARATOR, inputs_for, load_t5, tokenized
 from hoptrail.hub import fetch_model
@@ -59,8 +59,10 @@ def prepare_t5(
     lessons = [(each.question, SEPARATOR.join(target_of(each.concept, parsed))) for each, parsed in pairs]
     files = sorted((file.name, file.stat().st_mtime_ns) for file in source.iterdir())
     training = (settings.t5_epochs, settings.t5_learning_rate, settings.t5_batch_size, seed)
-    key = digest([orjson.dumps([str(source.resolve()), files, lessons, training])])
-    tuned = kept("extractors", key, lambda draft: _fine_tune(source, lessons, settings, seed, draft))
+    key = digest(str(source.resolve()), files, lessons, training)
+    tuned = made_once(
+        cache_folder("extractors") / key, lambda draft: _fine_tune(source, lessons, settings, seed, draft)
+    )
     link_files(tuned.iterdir(), folder)
 
 

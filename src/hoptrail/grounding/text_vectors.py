@@ -8,9 +8,10 @@ import numpy as np
 import orjson
 
 from hoptrail.arrays import Array, map_array, save_arrays
+from hoptrail.cache import cache_folder, digest, made_once
 from hoptrail.choosing.terms import FUNCTION_WORDS, lemma
 from hoptrail.errors import HoptrailError
-from hoptrail.grounding.keeping import digest, kept, link_files
+from hoptrail.grounding.links import link_files
 from hoptrail.runtime.encoder import MAX_TOKENS, Encoder
 from hoptrail.words import join_words, split_words
 
@@ -38,15 +39,16 @@ def open_text_vectors(folder: Path) -> TextVectors:
     return _WordVectors(folder) if (folder / _TERMS).exists() else _SentenceVectors(folder)
 
 
-def key_of(folder: Path) -> bytes:
+def key_of(folder: Path) -> str:
     """The same for every copy of a folder of text vectors."""
-    return (folder / _KEY).read_bytes()
+    return (folder / _KEY).read_text()
 
 
 def unit_rows(rows: Array) -> Array:
     rows = rows.astype(np.float32)
     lengths = np.linalg.norm(rows, axis=-1, keepdims=True)
-    return np.divide(rows, lengths, out=rows, where=lengths > 0)
+    np.divide(rows, lengths, out=rows, where=lengths > 0)
+    return rows
 
 
 def _prepare_encoder(name: str) -> Path:
@@ -60,7 +62,7 @@ def _prepare_encoder(name: str) -> Path:
         (folder / FULL_DEPTH).rename(folder / _GRAPH_FILE)
         (folder / _KEY).write_text(source.name)
 
-    return kept("text-vectors", source.name, write)
+    return made_once(cache_folder("text-vectors") / source.name, write)
 
 
 def _prepare_words(path: Path) -> Path:
@@ -68,7 +70,7 @@ def _prepare_words(path: Path) -> Path:
 
     if not path.is_file():
         raise HoptrailError(f"The file of vectors {path} does not exist.")
-    key = digest([orjson.dumps([str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns])])
+    key = digest(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
 
     def write(folder: Path) -> None:
         terms, rows = read_numberbatch(path)
@@ -76,7 +78,7 @@ def _prepare_words(path: Path) -> Path:
         save_arrays(folder, {"terms": unit_rows(rows).astype(np.float16)})
         (folder / _KEY).write_text(key)
 
-    return kept("text-vectors", key, write)
+    return made_once(cache_folder("text-vectors") / key, write)
 
 
 class _SentenceVectors:
