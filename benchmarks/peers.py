@@ -11,6 +11,7 @@ from typing import Any
 import polars as pl
 from data import OUT
 
+from hoptrail.formats.sheet import name_of
 from hoptrail.parallel import CORES
 
 PEERS = ("ladybug", "ladybug-tables", "pyoxigraph")
@@ -27,7 +28,7 @@ _NOT_IN_IRI = {mark: f"%{ord(mark):02X}" for mark in '% <>"{}|^`\\[]#'}
 
 
 def database_of(peer: str, facts: Path) -> Path:
-    return OUT / f"{facts.name.partition('.')[0]}.{peer}"
+    return OUT / f"{name_of(facts)}.{peer}"
 
 
 def iri(name: str, prefix: str = ENTITY) -> str:

@@ -20,6 +20,8 @@ import synthetic
 from hoptrail.folder import read_manifest
 
 _LOAD = "import pathlib, sys, peers; print(peers.load(sys.argv[1], pathlib.Path(sys.argv[2])))"
+# Inputs are made in other processes too, since a child's peak memory starts from its parent's.
+_CONVERT = "import pathlib, sys, peers; peers.n_triples(pathlib.Path(sys.argv[1]))"
 
 
 def measured(*arguments: object) -> tuple[float, float, float, str]:
@@ -60,15 +62,18 @@ def warm(path: Path) -> None:
 
 
 def main(sizes: list[float], rivals: list[str]) -> None:
-    build(synthetic.generated(1))  # numba compiles once for all later runs
+    measured(synthetic.__file__, 1, *sizes)
+    build(synthetic.path_of(1))  # numba compiles once for all later runs
     print("| Facts | Loader | Wall, s | Against hoptrail | CPU, s | Peak memory, GB | On disk, GB |")
     print("|---|---|---|---|---|---|---|")
     for millions in sizes:
-        warm(facts := synthetic.generated(millions))
+        warm(facts := synthetic.path_of(millions))
         own, *others = build(facts)
         rows = [("hoptrail", own, others)]
         for peer in rivals:
             peers.remove(peer, facts)
+            if peer == "pyoxigraph":
+                measured("-c", _CONVERT, facts)
             warm(peers.n_triples(facts) if peer == "pyoxigraph" else facts)
             wall, *others, derived = measured("-c", _LOAD, peer, facts)
             rows.append((peer, wall, [*others, gigabytes(peers.database_of(peer, facts))]))
