@@ -39,7 +39,7 @@ class NameIndex:
         self.target_array = map_array(folder, "name_targets")
         self._targets = self.target_array.data
         self._first_id, self._first_short = (
-            bisect_left(range(len(keys)), kind, key=lambda name: self._targets[name, 1])
+            bisect_left(range(len(keys)), kind.value, key=lambda name: self._targets[name, 1])
             for kind in (NameKind.ID, NameKind.SHORT)
         )
 
