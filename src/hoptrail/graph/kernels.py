@@ -107,9 +107,14 @@ def edges_of(adjacency: Adjacency, node: int, limit: int) -> Array:
 
 
 @kernel
+def first_slot(table: Array, node: int) -> int:
+    return int(np.int64(node) * 2654435761 >> 7) & (len(table) - 1)
+
+
+@kernel
 def slot_of(table: Array, trail: Array, node: int) -> int:
     """Where `node` is, or belongs, in an open-addressed table of trail rows."""
-    slot = (np.int64(node) * 2654435761 >> 7) & (len(table) - 1)
+    slot = first_slot(table, node)
     while table[slot] >= 0 and trail[table[slot], NODE] != node:
         slot = (slot + 1) & (len(table) - 1)
     return int(slot)

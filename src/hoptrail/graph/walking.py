@@ -12,6 +12,7 @@ from hoptrail.graph.kernels import (
     Adjacency,
     Layer,
     first_at_least,
+    first_slot,
     is_removed,
     slot_of,
     step_range,
@@ -19,6 +20,8 @@ from hoptrail.graph.kernels import (
 from hoptrail.jit import kernel, prefetch
 
 _PLACE, _LOW, _HIGH = range(3)  # columns of a run of edges; the place is doubled, plus one in the delta
+_ROW = 1  # beside the node, for a target that may repeat
+_BEST, _SUM = range(2)  # of such a target's gains
 _AHEAD = 16
 
 # A chain that comes back through its start is sound, but the least likely to be what was meant.
@@ -98,13 +101,19 @@ def _mark_repeats(rows: Array) -> tuple[Array, int]:
     marks = np.zeros(1 << int(np.log2(len(rows) + 1) + 2), np.uint8)
     mask, classes, repeats, highest = len(marks) - 1, 0, 0, 0
     for row in range(len(rows)):
-        prefetch(marks, rows[min(row + _AHEAD, len(rows) - 1), TARGET] >> 2 & mask)
+        if row + 2 * _AHEAD < len(rows):
+            prefetch(marks, rows[row + 2 * _AHEAD, TARGET] >> 2 & mask)
         target = int(rows[row, TARGET])
         cell, shift = target >> 2 & mask, 2 * (target & 3)
         state = int(marks[cell]) >> shift & 3
         marks[cell] |= (2 * state + 1 & 3) << shift
         classes, repeats, highest = classes + (state == 1), repeats + (state & 1), max(highest, target)
     return marks, min(classes + repeats, classes * (highest // (4 * len(marks)) + 1))
+
+
+@kernel
+def _may_repeat(marks: Array, target: int) -> int:
+    return int(marks[target >> 2 & len(marks) - 1]) >> 2 * (target & 3) + 1 & 1
 
 
 @kernel
@@ -116,10 +125,13 @@ def _advance(
     weights, delta_weights = layers[0][3], layers[1][3]
     marks, most_repeated = _mark_repeats(rows)
     table = np.full(1 << int(np.log2(most_repeated + 1) + 2), -1, np.int32)
-    best, support = np.empty(len(table)), np.empty(len(rows))
-    mask, count = len(marks) - 1, 0
+    repeated, gains = np.empty((most_repeated, 2), np.int32), np.empty((most_repeated, 2))
+    support, mask, count, known = np.empty(len(rows)), len(marks) - 1, 0, 0
     for edge in range(len(rows)):
-        prefetch(marks, rows[min(edge + _AHEAD, len(rows) - 1), TARGET] >> 2 & mask)
+        if edge + 2 * _AHEAD < len(rows):
+            prefetch(marks, rows[edge + 2 * _AHEAD, TARGET] >> 2 & mask)
+            coming = int(rows[edge + _AHEAD, TARGET])
+            prefetch(table, first_slot(table, coming) * _may_repeat(marks, coming))
         parent, target, citation = rows[edge, 0], int(rows[edge, TARGET]), rows[edge, CITATION]
         gain, fact = before[parent], citation >> 1
         if target == start:
@@ -132,18 +144,23 @@ def _advance(
             gain *= weights[fact]
         elif len(delta_weights) and fact >= first_delta_fact:
             gain *= delta_weights[fact - first_delta_fact]
-        if marks[target >> 2 & mask] >> 2 * (target & 3) & 2:
-            slot = slot_of(table, rows, target)
-            row = table[slot]
-            if row >= 0:
-                support[row] += gain
-                if gain > best[slot]:
-                    best[slot], rows[row, PARENT], rows[row, CITATION] = gain, parent, citation
+        if _may_repeat(marks, target):
+            slot = slot_of(table, repeated, target)
+            at = table[slot]
+            if at >= 0:
+                gains[at, _SUM] += gain
+                if gain > gains[at, _BEST]:
+                    row = repeated[at, _ROW]
+                    gains[at, _BEST], rows[row, PARENT], rows[row, CITATION] = gain, parent, citation
                 continue
-            table[slot], best[slot] = count, gain
+            table[slot], repeated[known, NODE], repeated[known, _ROW] = known, target, count
+            gains[known, _BEST] = gains[known, _SUM] = gain
+            known += 1
         rows[count, NODE], rows[count, PARENT], rows[count, CITATION] = target, parent, citation
         support[count] = gain
         count += 1
+    for at in range(known):
+        support[repeated[at, _ROW]] = gains[at, _SUM]
     return rows[:count], support[:count]
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from hoptrail.arrays import Array
-from hoptrail.jit import kernel
+from hoptrail.jit import kernel, prefetch
 
 Table = tuple[Array, Array, Array, Array]
 """The keys' text and bounds; where each bucket begins, and its entries (check bits, name)."""
@@ -22,6 +22,8 @@ MIN_TYPO_LETTERS = 8
 MAX_KEY_BYTES = 400
 MAX_TYPO_BYTES = 100
 _CROWDED = 256  # entries, which take as long to check as the edits of a half take to try
+_FEW = 5
+_STAYS_IN_CACHE = 200_000  # buckets
 _WHOLE, _FIRST_HALF, _SECOND_HALF = range(3)
 _A, _E, _I, _S, _Y, _Z = b"aeisyz"
 
@@ -62,18 +64,37 @@ def _edits(typed: Array, key: Array) -> int:
     while same_end < len(typed) - same_start and typed[-1 - same_end] == key[-1 - same_end]:
         same_end += 1
     short, long = typed[same_start : len(typed) - same_end], key[same_start : len(key) - same_end]
-    if not len(long):
-        return 0
+    if not 0 < len(long) <= 2:
+        return min(len(long), 2)
     swapped = len(short) == len(long) == 2 and short[0] == long[1] and short[1] == long[0]
     only_letters = letter_count(short) == len(short) and letter_count(long) == len(long)
     return 1 if (len(long) == 1 or swapped) and only_letters else 2
 
 
 @kernel
-def _bucket(table: Table, typed: Array, part: int, length: int) -> Bucket:
-    buckets, hashed = table[2], hash_part(typed, part, length)
+def _bucket(table: Table, hashed: int) -> Bucket:
+    buckets = table[2]
     bucket = hashed % (len(buckets) - 1)
     return buckets[bucket], buckets[bucket + 1], hashed >> 32
+
+
+@kernel
+def _read_ahead(table: Table, hashes: list[int]) -> None:
+    """In a large index each look-up waits for memory twice. This way, they all wait together."""
+    _, _, buckets, entries = table
+    if len(buckets) > _STAYS_IN_CACHE:
+        for hashed in hashes:
+            prefetch(buckets, hashed % (len(buckets) - 1))
+        for hashed in hashes:
+            prefetch(entries, buckets[hashed % (len(buckets) - 1)])
+
+
+@kernel
+def _hash_halves(typed: Array, hashes: list[int]) -> None:
+    """Add both halves, as of a key that is a byte shorter, as long, and a byte longer."""
+    for length in range(len(typed) - 1, len(typed) + 2):
+        for part in range(_FIRST_HALF, _SECOND_HALF + 1):
+            hashes.append(hash_part(typed, part, length))
 
 
 @kernel
@@ -111,8 +132,10 @@ def _guess(
     low, high, _ = bucket
     first, end = (length // 2, length + 1) if part == _FIRST_HALF else (0, length // 2 + 2)
     before = len(found)
-    for key in _edited(typed, length, first, end):
-        start, stop, check = _bucket(table, key, _WHOLE, length)
+    hashes = [hash_part(key, _WHOLE, length) for key in _edited(typed, length, first, end)]
+    _read_ahead(table, hashes)
+    for hashed in hashes:
+        start, stop, check = _bucket(table, hashed)
         for entry in range(start, stop):
             if entries[entry, 0] != check:
                 continue
@@ -135,6 +158,12 @@ def _guess(
 def _check(table: Table, typed: Array, bucket: Bucket, edits: int, limit: int, found: list[int]) -> None:
     """Add the names of a bucket that are so many `edits` from `typed`."""
     text, bounds, _, entries = table
+    if bucket[1] - bucket[0] > _FEW:
+        names = entries[bucket[0] : min(bucket[1], bucket[0] + _CROWDED), 1]
+        for name in names:
+            prefetch(bounds, name)
+        for name in names:
+            prefetch(text, bounds[name])
     for entry in range(bucket[0], bucket[1]):
         if len(found) >= limit:
             break
@@ -146,14 +175,14 @@ def _check(table: Table, typed: Array, bucket: Bucket, edits: int, limit: int, f
 
 @kernel
 def _probe(table: Table, typed: Array, limit: int, found: list[int]) -> None:
-    _check(table, typed, _bucket(table, typed, _WHOLE, len(typed)), 0, limit, found)
+    _check(table, typed, _bucket(table, hash_part(typed, _WHOLE, len(typed))), 0, limit, found)
 
 
 @kernel
 def find_key(table: Table, key: Any, end: int) -> list[int]:
     """The names that have just these bytes for a key, of those before number `end`."""
     text, bounds, _, entries = table
-    low, high, check = _bucket(table, key, _WHOLE, len(key))
+    low, high, check = _bucket(table, hash_part(key, _WHOLE, len(key)))
     found = [0][:0]
     for entry in range(low, high):
         name = int(entries[entry, 1])
@@ -169,57 +198,72 @@ def find_key(table: Table, key: Any, end: int) -> list[int]:
 
 
 @kernel
-def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit: int) -> Array:
-    """Rows of first word, end word, name and kind of match, for each run of words that is a name.
+def _runs(text: Array, word_bounds: Array, whole: bool) -> tuple[list[tuple[int, int, int, int]], list[int]]:
+    """Each run's first word and end word, and where its hashes begin and end; and those hashes.
 
-    `text` is the words run together. With `whole`, only the run of all the words is tried.
+    The first is that of the whole run. `_hash_halves` follow, if the run could be a typo.
     """
-    rows = [0][:0]
-    found = [0][:0]
-    words = len(word_bounds) - 1
+    runs, hashes, words = [(0, 0, 0, 0)][:0], [0][:0], len(word_bounds) - 1
     letters = [0]  # before each word
     for word in range(words):
         letters.append(letters[-1] + letter_count(text[word_bounds[word] : word_bounds[word + 1]]))
     for first in range(1 if whole else words):
         for end in range(words if whole else first + 1, words + 1):
-            typed = text[word_bounds[first] : word_bounds[end]]
-            size = len(typed)
-            if size > MAX_KEY_BYTES and not whole:
+            typed, before = text[word_bounds[first] : word_bounds[end]], len(hashes)
+            if len(typed) > MAX_KEY_BYTES and not whole:
                 break
-            found.clear()
-            match = EXACT
-            _probe(table, typed, limit, found)
-            if not found and word_bounds[end] - word_bounds[end - 1] > 3 and typed[-1] == _S:
-                match = PLURAL
-                _probe(table, typed[:-1], limit, found)
-                if typed[-2] == _E:
-                    _probe(table, typed[:-2], limit, found)
-                if typed[-2] == _E and typed[-3] == _I:
-                    singular = typed[:-2].copy()
-                    singular[-1] = _Y
-                    _probe(table, singular, limit, found)
-            if not found and size <= MAX_TYPO_BYTES and letters[end] - letters[first] >= MIN_TYPO_LETTERS - 1:
-                match = TYPO
-                for length in range(size - 1, size + 2):
-                    for part in range(_FIRST_HALF, _SECOND_HALF + 1):
-                        bucket = _bucket(table, typed, part, length)
-                        if bucket[1] - bucket[0] > _CROWDED:
-                            _guess(table, typed, bucket, part, length, limit, found)
-                        else:
-                            _check(table, typed, bucket, 1, limit, found)
-            for name in found:
-                rows.extend((first, end, name, match))
+            hashes.append(hash_part(typed, _WHOLE, len(typed)))
+            if len(typed) <= MAX_TYPO_BYTES and letters[end] - letters[first] >= MIN_TYPO_LETTERS - 1:
+                _hash_halves(typed, hashes)
+            runs.append((first, end, before, len(hashes)))
+    return runs, hashes
+
+
+@kernel
+def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit: int) -> Array:
+    """Rows of first word, end word, name and kind of match, for each run of words that is a name.
+
+    `text` is the words run together. With `whole`, only the run of all the words is tried.
+    """
+    rows, found = [0][:0], [0][:0]
+    runs, hashes = _runs(text, word_bounds, whole)
+    _read_ahead(table, hashes)
+    for first, end, low, high in runs:
+        typed = text[word_bounds[first] : word_bounds[end]]
+        found.clear()
+        match = EXACT
+        _check(table, typed, _bucket(table, hashes[low]), 0, limit, found)
+        if not found and word_bounds[end] - word_bounds[end - 1] > 3 and typed[-1] == _S:
+            match = PLURAL
+            _probe(table, typed[:-1], limit, found)
+            if typed[-2] == _E:
+                _probe(table, typed[:-2], limit, found)
+            if typed[-2] == _E and typed[-3] == _I:
+                singular = typed[:-2].copy()
+                singular[-1] = _Y
+                _probe(table, singular, limit, found)
+        if not found:
+            match = TYPO
+            for half in range(high - low - 1):
+                bucket = _bucket(table, hashes[low + 1 + half])
+                if bucket[1] - bucket[0] > _CROWDED:
+                    _guess(
+                        table, typed, bucket, _FIRST_HALF + half % 2, len(typed) - 1 + half // 2, limit, found
+                    )
+                else:
+                    _check(table, typed, bucket, 1, limit, found)
+        for name in found:
+            rows.extend((first, end, name, match))
     return np.array(rows, np.int64).reshape(-1, 4)
 
 
 @kernel
 def buckets_near(table: Table, typed: Array) -> Array:
-    """`_bucket` for each half of each edit of `typed`. Between them, they hold all names within two edits."""
-    rows = [0][:0]
+    """The `Bucket` of each half of each edit of `typed`. They hold all names within two edits."""
+    hashes, rows = [0][:0], [0][:0]
     for length in range(len(typed) - 1, len(typed) + 2):
         for key in _edited(typed, length, 0, length + 1):
-            for other in range(length - 1, length + 2):
-                for part in range(_FIRST_HALF, _SECOND_HALF + 1):
-                    for field in _bucket(table, key, part, other):
-                        rows.append(field)
+            _hash_halves(key, hashes)
+    for hashed in hashes:
+        rows.extend(_bucket(table, hashed))
     return np.array(rows, np.int64).reshape(-1, 3)
