@@ -9,11 +9,13 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from hoptrail.arrays import Strings, map_array, slices
+from hoptrail.arrays import Array, Strings, map_array, slices
 from hoptrail.linking.kernels import find_key, find_names
 
 if TYPE_CHECKING:
     import polars as pl
+
+EVERY_EFFORT = np.empty((0, 0), np.int64)
 
 
 class NameKind(IntEnum):
@@ -43,11 +45,15 @@ class NameIndex:
             for kind in (NameKind.ID, NameKind.SHORT)
         )
 
-    def find(self, words: list[str], whole: bool, limit: int) -> list[list[int]]:
+    def find(
+        self, words: list[str], whole: bool, limit: int, efforts: Array = EVERY_EFFORT
+    ) -> list[list[int]]:
         """See `find_names`."""
         encoded = [word.encode() for word in words]
         bounds = np.array([0, *accumulate(map(len, encoded))], np.int64)
-        rows = find_names(self.table, np.frombuffer(b"".join(encoded), np.uint8), bounds, whole, limit)
+        rows = find_names(
+            self.table, np.frombuffer(b"".join(encoded), np.uint8), bounds, whole, limit, efforts
+        )
         return rows.tolist()  # type: ignore[no-any-return]
 
     def find_whole(self, key: bytes) -> list[int]:

@@ -18,10 +18,11 @@ Bucket = tuple[int, int, int]
 """Its first entry, its end, and the check bits of the entries that are sought."""
 
 EXACT, PLURAL, TYPO = range(3)
+SKIP, AS_TYPED, WITH_TYPOS = range(3)  # the effort that a run of words is worth
 MIN_TYPO_LETTERS = 8
 MAX_KEY_BYTES = 400
 MAX_TYPO_BYTES = 100
-_CROWDED = 256  # entries, which take as long to check as the edits of a half take to try
+_READ_AHEAD = 256  # entries
 _FEW = 5
 _STAYS_IN_CACHE = 200_000  # buckets
 _WHOLE, _FIRST_HALF, _SECOND_HALF = range(3)
@@ -159,7 +160,7 @@ def _check(table: Table, typed: Array, bucket: Bucket, edits: int, limit: int, f
     """Add the names of a bucket that are so many `edits` from `typed`."""
     text, bounds, _, entries = table
     if bucket[1] - bucket[0] > _FEW:
-        names = entries[bucket[0] : min(bucket[1], bucket[0] + _CROWDED), 1]
+        names = entries[bucket[0] : min(bucket[1], bucket[0] + _READ_AHEAD), 1]
         for name in names:
             prefetch(bounds, name)
         for name in names:
@@ -198,7 +199,9 @@ def find_key(table: Table, key: Any, end: int) -> list[int]:
 
 
 @kernel
-def _runs(text: Array, word_bounds: Array, whole: bool) -> tuple[list[tuple[int, int, int, int]], list[int]]:
+def _runs(
+    text: Array, word_bounds: Array, whole: bool, efforts: Array
+) -> tuple[list[tuple[int, int, int, int]], list[int]]:
     """Each run's first word and end word, and where its hashes begin and end; and those hashes.
 
     The first is that of the whole run. `_hash_halves` follow, if the run could be a typo.
@@ -212,21 +215,28 @@ def _runs(text: Array, word_bounds: Array, whole: bool) -> tuple[list[tuple[int,
             typed, before = text[word_bounds[first] : word_bounds[end]], len(hashes)
             if len(typed) > MAX_KEY_BYTES and not whole:
                 break
+            effort = efforts[first, end] if len(efforts) else WITH_TYPOS
+            if effort == SKIP:
+                continue
             hashes.append(hash_part(typed, _WHOLE, len(typed)))
-            if len(typed) <= MAX_TYPO_BYTES and letters[end] - letters[first] >= MIN_TYPO_LETTERS - 1:
+            is_long = letters[end] - letters[first] >= MIN_TYPO_LETTERS - 1
+            if effort == WITH_TYPOS and is_long and len(typed) <= MAX_TYPO_BYTES:
                 _hash_halves(typed, hashes)
             runs.append((first, end, before, len(hashes)))
     return runs, hashes
 
 
 @kernel
-def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit: int) -> Array:
+def find_names(
+    table: Table, text: Array, word_bounds: Array, whole: bool, limit: int, efforts: Array
+) -> Array:
     """Rows of first word, end word, name and kind of match, for each run of words that is a name.
 
     `text` is the words run together. With `whole`, only the run of all the words is tried.
+    `efforts`, unless it is empty, has one for each first word and end word.
     """
     rows, found = [0][:0], [0][:0]
-    runs, hashes = _runs(text, word_bounds, whole)
+    runs, hashes = _runs(text, word_bounds, whole, efforts)
     _read_ahead(table, hashes)
     for first, end, low, high in runs:
         typed = text[word_bounds[first] : word_bounds[end]]
@@ -245,11 +255,10 @@ def find_names(table: Table, text: Array, word_bounds: Array, whole: bool, limit
         if not found:
             match = TYPO
             for half in range(high - low - 1):
-                bucket = _bucket(table, hashes[low + 1 + half])
-                if bucket[1] - bucket[0] > _CROWDED:
-                    _guess(
-                        table, typed, bucket, _FIRST_HALF + half % 2, len(typed) - 1 + half // 2, limit, found
-                    )
+                bucket, length = _bucket(table, hashes[low + 1 + half]), len(typed) - 1 + half // 2
+                edits = (length // 2 + 2) * (1 if length < len(typed) else 26)
+                if bucket[1] - bucket[0] > edits:
+                    _guess(table, typed, bucket, _FIRST_HALF + half % 2, length, limit, found)
                 else:
                     _check(table, typed, bucket, 1, limit, found)
         for name in found:

@@ -7,6 +7,9 @@ from dataclasses import dataclass, field, replace
 from itertools import accumulate, pairwise, starmap
 from operator import attrgetter
 
+import numpy as np
+
+from hoptrail.arrays import Array
 from hoptrail.graph import kernels
 from hoptrail.linking.index import NameKind
 from hoptrail.linking.kernels import EXACT, PLURAL, TYPO
@@ -14,7 +17,7 @@ from hoptrail.linking.names import MAX_NAMESAKES, Match, Names
 from hoptrail.linking.numbers import find_literals, with_quantity
 from hoptrail.linking.phrasing import EDGE, Phrasing
 from hoptrail.linking.question import Hypothesis, Mention, Question
-from hoptrail.words import split_words
+from hoptrail.words import MENTION, split_words
 
 MAX_MENTIONS = 4
 
@@ -40,6 +43,8 @@ _LEAST_GAIN = -9.0
 _LEAST_GAIN_BESIDE_A_NAME = -4.0
 _LEAST_NUMBER_GAIN = -2.0
 _MARGIN = 10.0
+# The gains above which a run is looked up, and as a typo too. Only a name as typed can be that of a class.
+_WORTH_AN_EFFORT = np.array([_LEAST_GAIN - _CLASS_GAIN, _LEAST_GAIN])
 _MAX_CANDIDATES = 12
 _CROWD = 100  # bearers of a name
 _FIRST = attrgetter("first")
@@ -90,20 +95,23 @@ class Linker:
         proposals.hypotheses = [question.hypothesis(tuple(sorted(each, key=_FIRST))) for each in chosen]
         return proposals
 
+    def _gains(self, question: Question) -> Array:
+        """For each first word and end word, how much likelier the question is with that run as a name."""
+        padded, cost = (EDGE, *question.words, EDGE), self._phrasing.cost
+        costs = [0.0, *accumulate(starmap(cost, pairwise(padded)))]
+        closing = [so_far - cost(MENTION, after) for so_far, after in zip(costs[1:], padded[1:], strict=True)]
+        opening = [
+            costs[first]
+            + cost(padded[first], MENTION)
+            - _CAPITAL_GAIN * (is_capital + question.is_acronym(first))
+            for first, is_capital in enumerate(question.capitals)
+        ]
+        return np.array(closing) - (np.array(opening) + self._node_cost)[:, None]  # type: ignore[no-any-return]
+
     def _candidates(self, question: Question, proposals: Proposals) -> list[Mention]:
-        padded = (EDGE, *question.words, EDGE)
-        costs = [0.0, *accumulate(starmap(self._phrasing.cost, pairwise(padded)))]
-
-        def gain_of(first: int, end: int) -> float:
-            gain = costs[end + 1] - costs[first] - self._phrasing.mention_cost(padded[first], padded[end + 1])
-            return (
-                gain
-                + _CAPITAL_GAIN * (question.capitals[first] + question.is_acronym(first))
-                - self._node_cost
-            )
-
-        found, cut = self._names.search(question.words, False, _CROWD)
-        runs = [(gain_of(*run), *run, matches) for run, matches in found.items()]
+        gains = self._gains(question)
+        found, cut = self._names.search(question.words, False, _CROWD, _WORTH_AN_EFFORT.searchsorted(gains))
+        runs = [(gains.item(run), *run, matches) for run, matches in found.items()]
         mentions: list[Mention] = []
         least = _LEAST_GAIN
         for gain, first, end, matches in sorted(runs, reverse=True):
@@ -121,7 +129,7 @@ class Linker:
                 mentions.append(mention)
                 least = max(least, min(mention.gain - _MARGIN, _LEAST_GAIN_BESIDE_A_NAME))
         for quantity in find_literals(question, self._familiar.__contains__):
-            gain = max(gain_of(quantity.first, quantity.end), _LEAST_NUMBER_GAIN)
+            gain = max(gains.item(quantity.first, quantity.end), _LEAST_NUMBER_GAIN)
             mentions = with_quantity(self._graph, question, mentions, quantity, gain)
         exact = [mention for mention in mentions if not mention.corrected]
         return sorted(

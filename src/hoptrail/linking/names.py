@@ -3,9 +3,10 @@
 import re
 from collections.abc import Iterator
 
+from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
-from hoptrail.linking.index import NameIndex
+from hoptrail.linking.index import EVERY_EFFORT, NameIndex
 from hoptrail.literals import parse_literal
 from hoptrail.words import join_words, split_words
 
@@ -36,13 +37,13 @@ class Names:
         return self.search(words, whole, limit)[0]
 
     def search(
-        self, words: list[str], whole: bool, limit: int
+        self, words: list[str], whole: bool, limit: int, efforts: Array = EVERY_EFFORT
     ) -> tuple[dict[Run, list[Match]], dict[Run, int]]:
         """`matches`, and for each run that reached `limit`, the first `NameKind` that may be incomplete."""
         found: dict[Run, list[Match]] = {}
         cut: dict[Run, int] = {}
         for index, hidden in self._visible:
-            rows = index.find(words, whole, limit)
+            rows = index.find(words, whole, limit, efforts)
             for first, end, name, match in rows:
                 if not hidden or index.target(name)[0] not in hidden:
                     found.setdefault((first, end), []).append((index, name, match))

@@ -57,9 +57,6 @@ class Phrasing:
         alone = self.words.get(word) or _UNSEEN_WORD
         return -math.log(self.pairs.get(f"{before} {word}", 0) + self.backoff.get(before, 1) * alone)
 
-    def mention_cost(self, before: str, after: str) -> float:
-        return self.cost(before, MENTION) + self.cost(MENTION, after)
-
     def is_usual(self, word: str) -> bool:
         """Whether `word` is part of how questions are put, and not a word that practice used by chance."""
         return word in self.backoff and self.words[word] > _FRAME_WORD

@@ -29,13 +29,6 @@ def step_priors(overlap: Overlap, step_counts: Array, offered: Array) -> Array:
 
 
 @kernel
-def _take_best(values: Array) -> int:
-    place = values.argmax()
-    values[place] = -1
-    return int(place)
-
-
-@kernel
 def best_sequences(
     overlap: Overlap, step_counts: Array, offered: Array, step_chances: Array, length_chances: Array
 ) -> list[tuple[float, float, float, int, int, int]]:
@@ -51,23 +44,28 @@ def best_sequences(
     for length in range(1, len(length_chances) + 1):
         beam = [(0.0, length_chances[length - 1], 1.0, -1, -1, -1)]
         for place in range(length):
-            usual = np.empty((len(beam), len(step_counts)))
-            scores = np.empty_like(usual)
-            for row, (_, chance, prior, one, two, _) in enumerate(beam):
+            longer, least = found[:0], -1.0
+            for _, chance, prior, one, two, _ in beam:
                 arrived = np.full(1, (two if place == 2 else one) ^ 1, np.int32)
                 priors = step_priors(overlap, step_counts, arrived) if place else at_start
-                for step in range(len(priors)):
-                    usual[row, step] = prior * priors[step]
-                    scores[row, step] = chance * step_chances[slot, step] * usual[row, step]
-            longer = found[:0]
-            for _ in range(min(_BEAM, scores.size)):
-                row, step = divmod(_take_best(scores.ravel()), len(step_counts))
-                _, chance, _, one, two, _ = beam[row]
-                chance, prior = chance * step_chances[slot, step], usual[row, step]
-                one, two, three = (
-                    (step, -1, -1) if place == 0 else (one, step, -1) if place == 1 else (one, two, step)
-                )
-                longer.append((chance * prior, chance, prior, one, two, three))
+                chances = chance * step_chances[slot, : len(priors)]
+                scores = chances * (prior * priors)
+                for step in range(len(scores)):
+                    if scores[step] > least:
+                        at = len(longer)
+                        while at and longer[at - 1][0] < scores[step]:
+                            at -= 1
+                        path = (
+                            (step, -1, -1)
+                            if place == 0
+                            else (one, step, -1)
+                            if place == 1
+                            else (one, two, step)
+                        )
+                        longer.insert(at, (scores[step], chances[step], prior * priors[step], *path))
+                        if len(longer) > _BEAM:
+                            longer.pop()
+                            least = longer[-1][0]
             beam = longer
             slot += 1
         found += beam

@@ -26,7 +26,7 @@ from hoptrail.retrieval.reading import (
     Reading,
     leads_to_values,
 )
-from hoptrail.runtime.heads import MEASURE_SLOT, THEN_SLOT, TWIN_SLOT, TYPE_SLOT, Head, Verdict
+from hoptrail.runtime.heads import MEASURE_SLOT, PATH_SLOTS, THEN_SLOT, TWIN_SLOT, TYPE_SLOT, Head, Verdict
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import Part, Shape
 
@@ -148,7 +148,7 @@ class Drafter:
             return options
         if part.link >= Link.MORE:
             return self._comparisons(place, part)
-        chances, offered, many = read.steps, self._offered(place), crowding(self._graph)
+        chances, offered, many = read.steps[:PATH_SLOTS], self._offered(place), crowding(self._graph)
         if many > 1:  # most relations had few lessons, so trust more what the question spells out
             chances = chances * (many ** (_SPELLING_TRUST * read.overlap)).repeat(2)
             chances /= chances.sum(axis=1, keepdims=True)
