@@ -11,6 +11,7 @@ import numpy as np
 
 from hoptrail.arrays import Array
 from hoptrail.jit import kernel, prefetch
+from hoptrail.linking.edits import count_edits, edited, letter_count
 
 Table = tuple[Array, Array, Array, Array]
 """The keys' text and bounds; where each bucket begins, and its entries (check bits, name)."""
@@ -26,7 +27,7 @@ _READ_AHEAD = 256  # entries
 _FEW = 5
 _STAYS_IN_CACHE = 200_000  # buckets
 _WHOLE, _FIRST_HALF, _SECOND_HALF = range(3)
-_A, _E, _I, _S, _Y, _Z = b"aeisyz"
+_E, _I, _S, _Y = b"eisy"
 
 
 @kernel
@@ -39,37 +40,6 @@ def hash_part(key: Array, part: int, length: int) -> int:
     for place in range(low, high):
         state = (state ^ np.uint64(key[place])) * np.uint64(1099511628211)
     return np.int64(((state ^ (state >> np.uint64(29))) * np.uint64(0xBF58476D1CE4E5B9)) >> np.uint64(1))  # type: ignore[return-value]
-
-
-@kernel
-def _is_letter(byte: int) -> bool:
-    return _A <= byte <= _Z
-
-
-@kernel
-def letter_count(key: Array) -> int:
-    count = 0
-    for byte in key:
-        count += int(_is_letter(byte))
-    return count
-
-
-@kernel
-def _edits(typed: Array, key: Array) -> int:
-    """0 if equal; 1 if one letter was added, dropped, changed or swapped with the next; else 2."""
-    if len(typed) > len(key):
-        typed, key = key, typed
-    same_start = same_end = 0
-    while same_start < len(typed) and typed[same_start] == key[same_start]:
-        same_start += 1
-    while same_end < len(typed) - same_start and typed[-1 - same_end] == key[-1 - same_end]:
-        same_end += 1
-    short, long = typed[same_start : len(typed) - same_end], key[same_start : len(key) - same_end]
-    if not 0 < len(long) <= 2:
-        return min(len(long), 2)
-    swapped = len(short) == len(long) == 2 and short[0] == long[1] and short[1] == long[0]
-    only_letters = letter_count(short) == len(short) and letter_count(long) == len(long)
-    return 1 if (len(long) == 1 or swapped) and only_letters else 2
 
 
 @kernel
@@ -99,23 +69,6 @@ def _hash_halves(typed: Array, hashes: list[int]) -> None:
 
 
 @kernel
-def _edited(typed: Array, length: int, first: int, end: int) -> Array:
-    """What one edit, at a place from `first` to `end`, can make of `typed`: rows of `length` bytes."""
-    rows, count, dropped = np.empty((27 * (end - first), length), np.uint8), 0, len(typed) - length
-    for place in range(first, min(end, max(length, len(typed)))):
-        can_swap = not dropped and place + 1 < length
-        for letter in range(_A, _A + 1 if dropped > 0 else _Z + 1 + can_swap):
-            for at in range(length):
-                rows[count, at] = typed[at if at < place else at + dropped]
-            if letter > _Z:
-                rows[count, place], rows[count, place + 1] = typed[place + 1], typed[place]
-            elif dropped <= 0:
-                rows[count, place] = letter
-            count += 1
-    return rows[:count]
-
-
-@kernel
 def _place_of(entries: Array, low: int, high: int, name: int) -> int:
     """Where in a bucket the entries of `name` begin, if it has any."""
     while low < high:
@@ -133,7 +86,7 @@ def _guess(
     low, high, _ = bucket
     first, end = (length // 2, length + 1) if part == _FIRST_HALF else (0, length // 2 + 2)
     before = len(found)
-    hashes = [hash_part(key, _WHOLE, length) for key in _edited(typed, length, first, end)]
+    hashes = [hash_part(key, _WHOLE, length) for key in edited(typed, length, first, end)]
     _read_ahead(table, hashes)
     for hashed in hashes:
         start, stop, check = _bucket(table, hashed)
@@ -149,7 +102,7 @@ def _guess(
             if at >= limit:
                 break
             is_new = at == before or found[at - 1] != name
-            if is_new and _edits(typed, text[bounds[name] : bounds[name + 1]]) == 1:
+            if is_new and count_edits(typed, text[bounds[name] : bounds[name + 1]]) == 1:
                 found.insert(at, name)
     while len(found) > limit:
         found.pop()
@@ -170,7 +123,7 @@ def _check(table: Table, typed: Array, bucket: Bucket, edits: int, limit: int, f
             break
         if entries[entry, 0] == bucket[2]:
             name = entries[entry, 1]
-            if _edits(typed, text[bounds[name] : bounds[name + 1]]) == edits:
+            if count_edits(typed, text[bounds[name] : bounds[name + 1]]) == edits:
                 found.append(name)
 
 
@@ -271,7 +224,7 @@ def buckets_near(table: Table, typed: Array) -> Array:
     """The `Bucket` of each half of each edit of `typed`. They hold all names within two edits."""
     hashes, rows = [0][:0], [0][:0]
     for length in range(len(typed) - 1, len(typed) + 2):
-        for key in _edited(typed, length, 0, length + 1):
+        for key in edited(typed, length, 0, length + 1):
             _hash_halves(key, hashes)
     for hashed in hashes:
         rows.extend(_bucket(table, hashed))

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import pairwise
 
-from hoptrail.words import MENTION, NUMBER_SIGN, Wording
+from hoptrail.words import NUMBER_SIGN, Wording
 
 EDGE = "\n"
 """Stands before the first word and after the last."""
