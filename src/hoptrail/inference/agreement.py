@@ -12,7 +12,7 @@ import numpy as np
 
 from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
-from hoptrail.graph.kernels import STEP, TARGET, connecting_steps
+from hoptrail.graph.kernels import STEP, connecting_steps
 from hoptrail.inference import logistic
 from hoptrail.retrieval.execute import Outcome, execute
 from hoptrail.retrieval.reading import Branch, Reading
@@ -22,6 +22,7 @@ Steps = tuple[int, ...]
 _CASES = 400
 _LEAST_CASES = 3
 _STARTS_TRIED = 4000
+_BLOCK, _LEAST_BLOCKS = 16_384, 64
 _CASES_SEARCHED = 120
 _HUB_SAMPLE = 15
 _PATHS_TRIED = 24
@@ -59,12 +60,12 @@ class Agreement:
         nodes = np.unique(nodes[nodes != start])
         features = np.zeros((len(nodes), 2 * len(outcomes) + 2))
         for column, outcome in enumerate(outcomes):
-            _, rows, places = np.intersect1d(nodes, outcome.nodes, assume_unique=True, return_indices=True)
+            rows, places = _meeting(nodes, outcome.nodes)
             features[rows, 2 * column] = 1
             features[rows, 2 * column + 1] = 3 * np.sqrt(_shares(outcome)[places])
         counts = np.array([self.counts[node] for node in nodes.tolist()], float)
         if stated is not None:
-            counts -= np.isin(nodes, stated)
+            counts[_meeting(nodes, stated)[0]] -= 1
         features[:, -2] = np.log1p(counts)
         features[:, -1] = 3 * counts / (len(self.cases) - (stated is not None))
         return Candidates(nodes, features, outcomes)
@@ -95,7 +96,7 @@ def learn(graph: Graph, steps: Steps) -> Agreement | None:
     for case in cases:
         found = agreement.candidates(graph, _start(case), case.nodes)
         features.append(found.features)
-        is_right.append(np.isin(found.nodes, case.nodes))
+        is_right.append(_among(found.nodes, case.nodes))
     agreement.weights = logistic.fit(np.concatenate(features), np.concatenate(is_right))
     return agreement
 
@@ -110,10 +111,32 @@ def _shares(outcome: Outcome) -> Array:
     return shares
 
 
+def _meeting(ordered: Array, nodes: Array) -> tuple[Array, Array]:
+    """The places in each of what both hold. numpy's set routines take five times as long on so few nodes."""
+    rows = ordered.searchsorted(nodes)
+    places = (ordered.take(rows, mode="clip") == nodes).nonzero()[0] if len(ordered) else rows[:0]
+    return rows[places], places
+
+
+def _among(nodes: Array, others: Array) -> Array:
+    is_among = np.zeros(len(nodes), bool)
+    is_among[_meeting(np.sort(others), nodes)[1]] = True
+    return is_among
+
+
 def _starts(graph: Graph, step: int, chance: np.random.Generator) -> list[int]:
-    """A sample of the nodes that offer `step`, which are those that its reverse leads to."""
-    ends = [each.edges[each.edges[:, STEP] == step ^ 1, TARGET] for each in graph.segments]
-    return chance.permutation(np.unique(np.concatenate(ends)))[:_STARTS_TRIED].tolist()  # type: ignore[no-any-return]
+    """A sample of the nodes that offer `step`. Of a large graph, only enough blocks of edges are read."""
+    blocks = [(each, first) for each in graph.segments for first in range(0, len(each.edges), _BLOCK)]
+    found, count = [np.empty(0, np.int64)], 0
+    for read, place in enumerate(np.random.default_rng(step).permutation(len(blocks))):
+        if read >= _LEAST_BLOCKS and count >= _STARTS_TRIED:
+            break
+        segment, first = blocks[place]
+        edges = first + np.flatnonzero(segment.edges[first : first + _BLOCK, STEP] == step)
+        places = np.unique(segment.offsets.searchsorted(edges.astype(segment.offsets.dtype), "right") - 1)
+        found.append(segment.owners[places] if len(segment.owners) else places)
+        count += len(places)
+    return chance.permutation(np.unique(np.concatenate(found)))[:_STARTS_TRIED].tolist()  # type: ignore[no-any-return]
 
 
 def _agreeing(graph: Graph, steps: Steps, cases: list[Outcome], chance: np.random.Generator) -> list[Steps]:
@@ -129,7 +152,7 @@ def _agreeing(graph: Graph, steps: Steps, cases: list[Outcome], chance: np.rando
     def agreement(other: Steps) -> float:
         outcomes = (follow(graph, Branch(_start(case), other, False)) for case in cases)
         pairs = zip(outcomes, cases, strict=True)
-        return float(np.mean([_shares(found) @ np.isin(found.nodes, case.nodes) for found, case in pairs]))
+        return float(np.mean([_shares(found) @ _among(found.nodes, case.nodes) for found, case in pairs]))
 
     # Hubs join nearly everything by long paths, so short ones are tried first.
     tried = sorted(

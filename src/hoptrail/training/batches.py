@@ -1,6 +1,6 @@
 """Lessons as tensors. The encoder is frozen, so each wording goes through it once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, fields, replace
 
 import numpy as np
@@ -53,20 +53,27 @@ class LessonSet:
         numbers = {
             wording: number for number, wording in enumerate(dict.fromkeys(each.wording for each in lessons))
         }
-        self._wordings, self._overlap = list(numbers), overlap
-        tokens = [encoder.tokenize(wording) for wording in self._wordings]
+        wordings = list(numbers)
+        self._overlaps: Callable[[Array], Array] = lambda own: overlap([wordings[each] for each in own])
+        if overlap([]).shape[1] <= _RELATIONS_IN_PLAY:  # small enough to keep
+            self._overlaps = overlap(wordings).__getitem__
+        tokens = [encoder.tokenize(wording) for wording in wordings]
         self._lengths = np.array([len(ids) for ids in tokens])
         self._starts = np.cumsum(self._lengths) - self._lengths
         width = encoder.run(tokens[:1]).shape[2]
         self.states = torch.empty((self._lengths.sum(), width), dtype=torch.float16)
         total = sum(1 for _ in even_batches(tokens))
         for places, states in track(encoder.encode(tokens), "Encoding questions", total):
-            self.states.numpy()[self._starts[places, None] + np.arange(states.shape[1])] = states
+            rows_of_states = (self._starts[places, None] + np.arange(states.shape[1])).ravel()
+            # numpy converts to half precision one number at a time.
+            self.states.index_copy_(
+                0, torch.from_numpy(rows_of_states), torch.from_numpy(states).flatten(0, 1).half()
+            )
         ids = np.concatenate(tokens)
         self._is_word = ~np.isin(
             ids, encoder.tokenize((NUMBER_SIGN, MENTION))
         )  # nor the marks around a wording
-        self._rare_tokens = np.unique(ids, return_index=True)[1]  # one place for each distinct token
+        self._rare_states = self.states[np.unique(ids, return_index=True)[1]].float()  # one a distinct token
         foci = [[at for at, token in enumerate(own) if token == encoder.mask_id] or [0] for own in tokens]
         rows = [
             (number, lesson, lesson.roles[mention] if lesson.roles else None, focus)
@@ -109,11 +116,13 @@ class LessonSet:
         blurred = torch.from_numpy(
             np.flatnonzero((random.random(tokens.shape) < _BLURRED_SHARE) & self._is_word[tokens])
         )
-        others = self.states[random.choice(self._rare_tokens, len(blurred))].float()
+        others = self._rare_states.index_select(
+            0, torch.from_numpy(random.choice(len(self._rare_states), len(blurred)))
+        )
         shares = torch.from_numpy(random.uniform(0.1, _MOST_BLUR, (len(blurred), 1))).float()
         flat = states.flatten(0, 1)
-        flat[blurred] = flat[blurred].lerp(others, shares)
-        overlap, routes = self._overlap([self._wordings[wording] for wording in wordings]), self._routes[rows]
+        flat.index_copy_(0, blurred, flat.index_select(0, blurred).lerp_(others, shares))
+        overlap, routes = self._overlaps(wordings), self._routes[rows]
         steps = routes[..., :MAX_STEPS]
         operator_steps = self._operator_steps[rows]
         relations = _relations_in_play(overlap, np.append(steps, operator_steps) >> 1, random)
