@@ -12,8 +12,6 @@ from hoptrail.linking.names import Names
 from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
-from hoptrail.retrieval.execute import execute
-from hoptrail.retrieval.reading import Ask, Branch, Pick, Reading
 from hoptrail.runtime.calibration import calibrate
 from hoptrail.runtime.clauses import has_several_questions
 from hoptrail.runtime.heads import Verdict
@@ -22,6 +20,7 @@ from hoptrail.runtime.quantities import in_asked_unit, unit_clash
 from hoptrail.runtime.ranking import Ranking, final_verdict, rank
 from hoptrail.runtime.reader import Reader
 from hoptrail.runtime.report import Reporter
+from hoptrail.runtime.warming import warm_kernels
 from hoptrail.words import HAN
 
 if TYPE_CHECKING:
@@ -79,8 +78,7 @@ class Answerer:
     def warm_up(self) -> None:
         name = self._graph.identify(0)[0]
         self.answer([f"[{name}]", f"[{name} x]"], 1)
-        for reading in (Reading((), (0,), Pick.LARGEST, 1, 1), Reading((Branch(0, ()),), ask=Ask.FACTS)):
-            execute(self._graph, reading, limit=1)
+        warm_kernels(self._graph, self.reader)
 
     def answer(self, texts: Sequence[str], top: int) -> list[Result]:
         return [self._decide(case, top) for case in self._weigh(texts)]
