@@ -17,7 +17,7 @@ from hoptrail.training.stopping import EarlyStopping
 
 Answered = tuple[PairSet, Array]
 
-_RATE_OF_A_WHOLE_ENCODER, _RATE_OF_TOP_LAYERS = 3e-5, 2e-4
+_RATE_OF_A_WHOLE_ENCODER, _RATE_OF_ONE_LAYER = 3e-5, 6e-4
 _LENGTH_NOISE = 3  # tokens: little padding, and yet other neighbours in each epoch
 
 
@@ -72,7 +72,11 @@ def accuracy(probabilities: Sequence[Array], answers: Array) -> float:
 
 def _optimizer(model: PairModel, settings: Gatv2Settings) -> torch.optim.Optimizer:
     text = model.network.text
-    usual = _RATE_OF_TOP_LAYERS if text and text.frozen_layers else _RATE_OF_A_WHOLE_ENCODER
+    usual = (
+        _RATE_OF_ONE_LAYER / settings.tuned_layers
+        if text and text.frozen_layers
+        else _RATE_OF_A_WHOLE_ENCODER
+    )
     trained = {name: each for name, each in model.network.named_parameters() if each.requires_grad}
     groups = [
         {
