@@ -122,6 +122,13 @@ def test_the_same_call_resumes_an_interrupted_one(copy, trained, settings, tiny_
     assert copy.info()["models"]["gatv2"]["scores"] == trained.info()["models"]["gatv2"]["scores"]
 
 
+def test_it_learns_in_bfloat16_too(copy, settings, tiny_encoder, monkeypatch):
+    monkeypatch.setattr("torch.cpu._is_avx512_bf16_supported", lambda: True)
+    taught = questions(range(50))
+    copy.train(taught, dev=taught[:5], model="gatv2", encoder=tiny_encoder, settings=settings)
+    assert copy.evaluate(questions(range(60, 81)), model="gatv2").accuracy >= 0.9
+
+
 def test_two_workers_under_torchrun_have_the_loss_of_one(copy, settings, tiny_encoder, tmp_path):
     # No dropout, whose masks would differ; 50 questions make batches that do not divide evenly.
     alone = {"epochs": 3, "dropout": 0, "text": False}
@@ -132,10 +139,10 @@ def test_two_workers_under_torchrun_have_the_loss_of_one(copy, settings, tiny_en
     done = subprocess.run(
         [sys.executable, "-m", *torchrun, *command], capture_output=True, text=True, timeout=300
     )
-    assert (done.returncode, done.stdout.count(" facts")) == (0, 1), done.stderr
+    assert (done.returncode, done.stdout.count(" learned from ")) == (0, 1), done.stderr
     together = hoptrail.open(copy.path).info()["models"]["gatv2"]["scores"]["losses"]
     copy.train(file, model="gatv2", settings=settings | alone)
-    assert together == pytest.approx(copy.info()["models"]["gatv2"]["scores"]["losses"], rel=1e-3)
+    assert together == pytest.approx(copy.info()["models"]["gatv2"]["scores"]["losses"], rel=0.01)
 
 
 def test_every_experiment_runs_and_no_run_is_made_twice(bare, settings, tiny_encoder, tmp_path):

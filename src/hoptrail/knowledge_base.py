@@ -116,11 +116,12 @@ class KnowledgeBase:
         settings: Mapping[str, object] | None = None,
         forget: bool = False,
         distributed: bool = False,
-    ) -> None:
+    ) -> str:
         """Learn from these examples and, unless `forget`, from those that the KB was given before.
 
-        The encoder, the seed and the settings stay as they were last given. Models that stop early
-        watch `dev`. With `distributed`, every process that torchrun started must make this same call.
+        Gives the model's name. The encoder, the seed and the settings stay as they were last given.
+        Models that stop early watch `dev`. With `distributed`, every process that torchrun started must
+        make this same call.
         """
         from hoptrail import teaching
         from hoptrail.formats.questions import read_examples
@@ -148,6 +149,7 @@ class KnowledgeBase:
             else:
                 teaching.write_model(writer, read_examples(sources), choice, forget)
         self.refresh()
+        return model
 
     def correct(self, question: str, reading: str) -> None:
         """Save, for the next `train`, that `question` meant `reading`: its own or one of its alternatives."""

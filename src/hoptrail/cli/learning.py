@@ -39,10 +39,10 @@ def train(
         raise HoptrailError(f"{missing[0]}: there is no such file.")
     options = {"model": model, "encoder": encoder, "seed": seed, "settings": parse_settings(settings)}
     is_one_of_several = "RANK" in os.environ and int(os.environ.get("WORLD_SIZE", 1)) > 1
-    opened.train(files or (), dev=dev or (), forget=forget, distributed=is_one_of_several, **options)  # type: ignore[arg-type]
+    model = opened.train(files or (), dev=dev or (), forget=forget, distributed=is_one_of_several, **options)  # type: ignore[arg-type]
     if is_one_of_several and os.environ["RANK"] != "0":
         return
-    summaries.built(kb, opened.info())
+    summaries.trained(kb, opened.info(), model)
     if dev and model != "embeddings":
         _show(opened.evaluate(dev, model=model))
 

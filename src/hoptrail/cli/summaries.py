@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from hoptrail.cli.render import line, shell_word, table
 from hoptrail.folder import DEFAULT_MODEL
 from hoptrail.graph.segment import NodeKind
+from hoptrail.snapshot import CHOICE_MODELS
 
 if TYPE_CHECKING:
     from hoptrail.indexing import Contents
@@ -32,6 +33,17 @@ def built(path: Path, details: dict[str, Any]) -> None:
     card = details["models"].get(DEFAULT_MODEL)
     line(f"{path}: {_size(details)}; " + (f"learned from {_taught(card)}." if card else "no model yet."))
     line(f"Next: hoptrail {'ask' if card else 'train'} {shell_word(path)}")
+
+
+def trained(path: Path, details: dict[str, Any], model: str) -> None:
+    if model == DEFAULT_MODEL:
+        built(path, details)
+    elif model == "embeddings":
+        line(f"{path}: its embeddings are trained.")
+    else:
+        line(f"{path}: {model} learned from {_taught(details['models'][model])}.")
+        command = "choose" if model in CHOICE_MODELS else "ask"
+        line(f"Next: hoptrail {command} {shell_word(path)} --model {model} ...")
 
 
 def updated(path: Path, changes: "Changes") -> None:
