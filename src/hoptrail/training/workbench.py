@@ -70,6 +70,7 @@ class Workbench:
         self.folder, self.names, self.encoder = folder, names, encoder
         self._corpus, self._seed = corpus.examples(), seed
         self.recipe = digest([each.folder.name for each in names.graph.segments], asked(self._corpus), seed)
+        self._grounder: tuple[list[object], Grounder] | None = None
         self._candidates: dict[Path, list[Candidates]] = {}
         self._tokenised: dict[str, PairTexts | None] = {}
         self._graphs: dict[str, dict[int, list[PairGraph]]] = {}
@@ -82,7 +83,9 @@ class Workbench:
         )
 
     def grounder(self, settings: Gatv2Settings) -> Grounder:
-        return Grounder(self.grounding(settings), self.names, settings)
+        if self._grounder is None or self._grounder[0] != _cutting(settings):
+            self._grounder = _cutting(settings), Grounder(self.grounding(settings), self.names, settings)
+        return self._grounder[1]
 
     def model(self, settings: Gatv2Settings, seed: int) -> PairModel:
         width = 0 if settings.graph == "none" else self.grounder(settings).vectors.shape[1]
@@ -108,8 +111,7 @@ class Workbench:
         if settings.graph == "none":
             return PairSet(texts, pairs, [], np.empty(0))
         grounder = self.grounder(settings)
-        cutting = [getattr(settings, each.name) for each in fields(GroundingSettings)]
-        key = digest(cutting, asked(split.pool), None if hidden is None else np.packbits(hidden))
+        key = digest(_cutting(settings), asked(split.pool), None if hidden is None else np.packbits(hidden))
         graphs = self._graphs[key] = self._graphs.pop(key, {})
         if len(self._graphs) > _GRAPH_SETS_KEPT:
             del self._graphs[next(iter(self._graphs))]
@@ -131,6 +133,11 @@ class Workbench:
                     texts.remember_frozen(encoder, self.folder)
             self._tokenised[key] = texts
         return self._tokenised[key]
+
+
+def _cutting(settings: Gatv2Settings) -> list[object]:
+    """The settings that decide a pair's subgraph."""
+    return [getattr(settings, each.name) for each in fields(GroundingSettings)]
 
 
 def asked(examples: Sequence[ChoiceExample]) -> list[Asked]:
