@@ -143,7 +143,7 @@ def _overlap(graph: Graph, before: pl.DataFrame, after: pl.DataFrame) -> pl.Data
 
 def _own_pairs(offers: pl.DataFrame, others: pl.DataFrame) -> Array:
     """The pairs of steps that a node has in `offers` but not in `others`, which are few even at a hub."""
-    own, shared = (offers.join(others, ["node", "step"], how) for how in ("anti", "semi"))  # type: ignore[arg-type]
+    own, shared = (offers.join(others, ["node", "step"], how) for how in ("anti", "semi"))
     joins = (left.join(right, "node") for left, right in ((own, offers), (shared, own)))
     pair = pl.col("step").cast(pl.Int64) * 2**32 + pl.col("step_right")
     return np.concatenate([each.select(pair).to_series().to_numpy() for each in joins])
