@@ -106,7 +106,9 @@ def in_ladybug(connection, hops: Hops, numbers: dict[str, int] | None) -> Runner
 
 def readings(options: argparse.Namespace) -> None:
     print(
-        "| Graph | Hops | Engine | Median, ms | Total, s | Median and total over ours |\n" + "|---" * 6 + "|"
+        "| Graph | Hops | Engine | Median, ms | Total, s | Both over ours | Same answers |\n"
+        + "|---" * 7
+        + "|"
     )
     graphs = [
         ("MetaQA", speed.metaqa()[0].path, data.graph_files("metaqa")[0][0], "ladybug-tables", 5),
@@ -140,7 +142,9 @@ def _compare(row: str, names: list[str], engines: dict[str, list[Runner]]) -> No
         if engine == "pyoxigraph":
             answers = [set(map(unquote, own)) for own in answers]
         expected = expected or answers
-        assert answers == expected, f"{engine} has other answers"
+        same = sum(own == other for own, other in zip(answers, expected, strict=True))
+        # Ladybug 0.22 gets some three-hop paths wrong that filter one table of facts by a property.
+        assert same == len(names) or engine == "Ladybug", f"{engine} has other answers"
         times = []
         for name, run in zip(names, runners, strict=True):
             began = perf_counter()
@@ -149,7 +153,10 @@ def _compare(row: str, names: list[str], engines: dict[str, list[Runner]]) -> No
         median, total = statistics.median(times), sum(times)
         ours = ours or (median, total)
         ratios = f"{median / ours[0]:.1f}, {total / ours[1]:.1f}"
-        print(f"{row} {engine} | {1000 * median:.3f} | {total:.3f} | {ratios} |", flush=True)
+        print(
+            f"{row} {engine} | {1000 * median:.3f} | {total:.3f} | {ratios} | {same} of {len(names)} |",
+            flush=True,
+        )
 
 
 def _asked(path: Path, count: int) -> list[walks.Asked]:

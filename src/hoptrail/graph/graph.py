@@ -31,8 +31,6 @@ def _joined(text: Array, bounds: Array, places: Array) -> Array:
 
 
 def _strings(column: Strings, places: Array) -> list[str]:
-    if len(places) == 1:
-        return [column[places.item()]]
     return _joined(column.text, column.bounds, places).tobytes().decode().split("\0")
 
 
