@@ -19,6 +19,7 @@ class Case:
         self.words = split_words(self.question)
         self.terms = dict.fromkeys(terms(self.words))
         self.concepts = find_concepts(names, self.words, _QUESTION_CONCEPTS)
+        self.name_spans = {(each.first, each.end) for each in self.concepts if not each.is_nested}
         self.affirmed = affirmed(self.question, self.concepts)
         """The question without its negation, if it asks which choice something is not true of."""
         self.choices = list(dict.fromkeys(map(plain, choices)))

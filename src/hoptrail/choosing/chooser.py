@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,8 @@ _LEAST_DOUBT = 0.001
 _SURE = 0.7
 _MOST_RULED_OUT = 0.9
 _COMMON_SHARE = 0.8
+_MOST_COMMON_WORDS_READ = 2
+_EVERYDAY_WORDS = ("find", "keep", "often", "usually", "carry", "quickly", "useful", "borrow", "polite", "tired")
 
 _Outcome = tuple[Array, list[ScoredChoice], Basis]
 
@@ -59,7 +62,7 @@ class Chooser:
         """A choice that is given twice is scored once, and its copies share its probability."""
         given = checked_choices(question, choices)
         case = Case(self._names, question, given)
-        stated = find_stated(self._paths, self._names, case) if self._paths else None
+        stated = find_stated(self._paths, self._names, case) if self._paths and self._is_query(case) else None
         is_sure = stated and stated.proofs and stated.confidence >= _SURE
         if stated and not is_sure and self._is_common_knowledge(case):
             stated = None
@@ -80,6 +83,17 @@ class Chooser:
         index = places.index(int(probabilities.argmax()))
         reading = stated.reading if stated else None
         return ChoiceResult(question, given[index], index, scored, basis, reading)
+
+    def _is_query(self, case: Case) -> bool:
+        """Where every word is a node, a longer text of such words has countless readings and no sure one."""
+        is_wordy = len(case.name_spans) > _MOST_COMMON_WORDS_READ
+        return not (is_wordy and self._has_everyday_words and self._is_common_knowledge(case))
+
+    @cached_property
+    def _has_everyday_words(self) -> bool:
+        """Whether this is a graph of the language itself, and not just one written in lower case."""
+        held = sum(bool(self._names.nodes(word)) for word in _EVERYDAY_WORDS)
+        return held >= _COMMON_SHARE * len(_EVERYDAY_WORDS)
 
     def _is_common_knowledge(self, case: Case) -> bool:
         """Whether the question's words are nodes, and none is a proper name.

@@ -1,5 +1,6 @@
 """The nodes that a question or a choice names, by its words or by their lemmas."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from hoptrail.choosing.terms import FUNCTION_WORDS, lemma
@@ -10,6 +11,7 @@ from hoptrail.linking.names import Names
 from hoptrail.words import split_words
 
 _NAMESAKES = 16
+_ARTICLES = frozenset(("a", "an", "the"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,16 +28,27 @@ class Concept:
     """Whether its words lie within a longer name."""
 
 
+def _forms(words: list[str]) -> Iterator[tuple[list[str], Sequence[int]]]:
+    """Ways to write `words`, with each word's place among them: "read a book" names `read_book`."""
+    yield words, range(len(words))
+    if (lemmas := [lemma(word) for word in words]) != words:
+        yield lemmas, range(len(words))
+    if not _ARTICLES.isdisjoint(words[1:-1]):
+        places = [place for place, word in enumerate(words) if word not in _ARTICLES]
+        yield [words[place] for place in places], places
+
+
 def find_concepts(names: Names, words: list[str], limit: int) -> list[Concept]:
     """At most `limit`, each node once, and the rarest first."""
     is_content = [word not in FUNCTION_WORDS for word in words]
     if not any(is_content):
         is_content = [True] * len(words)
-    lemmas = [lemma(word) for word in words]
     found: list[tuple[int, int, int, bool]] = []
-    for form in (words, lemmas) if lemmas != words else (words,):
-        for (first, end), matches in names.matches(form, limit=_NAMESAKES).items():
-            if not any(is_content[first:end]) or (form is lemmas and form[first:end] == words[first:end]):
+    for form, places in _forms(words):
+        for (low, high), matches in names.matches(form, limit=_NAMESAKES).items():
+            first, end = places[low], places[high - 1] + 1
+            is_changed = form[low:high] != words[first:end]
+            if not any(is_content[first:end]) or not (is_changed or form is words):
                 continue
             is_whole = end - first == len(words)
             may_be_surname = is_whole and all(
@@ -47,8 +60,8 @@ def find_concepts(names: Names, words: list[str], limit: int) -> list[Concept]:
                     continue
                 # The index ignores word breaks, but "a part" is not "apart".
                 spelling = index.spelling(name)
-                if is_whole or spelling[0].isdigit() or len(split_words(spelling)) == end - first:
-                    found.append((node, first, end, form is lemmas or match != EXACT or kind > NameKind.ID))
+                if is_whole or spelling[0].isdigit() or len(split_words(spelling)) == high - low:
+                    found.append((node, first, end, is_changed or match != EXACT or kind > NameKind.ID))
     exact = {(first, end) for _, first, end, is_inexact in found if not is_inexact}
     spans = {(first, end) for _, first, end, _ in found}
     outermost, reach = set(), 0

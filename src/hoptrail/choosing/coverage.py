@@ -29,13 +29,11 @@ def index_relations(relations: Sequence[Relation]) -> RelationTerms:
 
 class Coverage:
     def __init__(self, case: Case, index: RelationTerms) -> None:
-        spans = {(each.first, each.end) for each in case.concepts if not each.is_nested}
-        self.names = len(spans)
+        self.names = len(case.name_spans)
         other_words = list(case.words)
-        for first, end in spans:
-            other_words[first:end] = ["the"] * (
-                end - first
-            )  # a function word, which also parts Chinese pairs
+        for first, end in case.name_spans:
+            # A function word, which also parts Chinese pairs.
+            other_words[first:end] = ["the"] * (end - first)
         self._others = set(terms(other_words))
         # In "which team", the choices are the teams.
         kinds = (after for word, after in pairwise(other_words) if word in ("which", "what"))

@@ -59,9 +59,7 @@ class Scorer:
         if case.affirmed is not None:
             return found
         if case.concepts:
-            finder = LinkFinder(self.graph, case.concepts, self.coverage(case))
-            for hints, concepts in zip(found, case.choice_concepts, strict=True):
-                hints += finder.find(concepts)
+            found = LinkFinder(self.graph, case.concepts, self.coverage(case)).find(case.choice_concepts)
         if self._sentences:
             asked = self._sentences.spans(case.terms)
             for hints, words, choice in zip(found, case.choice_words, case.choices, strict=True):

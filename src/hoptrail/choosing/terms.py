@@ -1,6 +1,6 @@
 """The words that carry a text's meaning, in their dictionary form."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import groupby, pairwise
 
@@ -16,6 +16,12 @@ _FUNCTION_WORDS = """
     的 了 是 在 有 吗 呢 谁 哪 些 个 什 么 请 问
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
+
+_CHINESE_SHARE = 0.3
+
+
+def is_chinese(words: Sequence[str]) -> bool:
+    return sum(map(bool, map(HAN.match, words))) > _CHINESE_SHARE * len(words)
 
 
 @lru_cache(100_000)

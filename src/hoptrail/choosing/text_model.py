@@ -10,22 +10,22 @@ import numpy as np
 import orjson
 from tokenizers import Tokenizer
 
-import hoptrail.runtime  # noqa: F401  (it must come before onnxruntime)
 from hoptrail.arrays import Array
 from hoptrail.cache import cache_folder
+from hoptrail.choosing.terms import is_chinese
 from hoptrail.errors import HoptrailError
-from hoptrail.parallel import CORES
-from hoptrail.words import HAN, split_words
+from hoptrail.runtime.sessions import open_session
+from hoptrail.words import split_words
 
 DEFAULT_TEXT_MODEL = "google/flan-t5-base"
 NO_TEXT_MODEL = "none"
 
-_EXPORT_VERSION = 1
+_EXPORT_VERSION = 2
 _LETTERS = "ABCDEFGH"
 _MAX_TOKENS = 1024
 _MOST_THREADS = 4
 _MOST_UNREAD = 0.3
-_CLEAR_LEAD = 1.5  # logits
+_CLEAR_LEAD = 1.0  # logits
 
 _opened: dict[Path, "TextModel"] = {}  # shared by every KB, and kept when one is refreshed
 _opening = Lock()
@@ -37,10 +37,9 @@ def text_model_name(trained_with: str | None) -> str:
 
 def text_scores(name: str, question: str, choices: Sequence[str], context: str = "") -> Array:
     """A logit for each choice; zeros where the model cannot read them, or there is no model."""
-    words = split_words(question)
     # Known beforehand, so that Chinese costs no download.
-    is_chinese = sum(map(bool, map(HAN.match, words))) > _MOST_UNREAD * len(words)
-    if name.lower() == NO_TEXT_MODEL or len(choices) < 2 or (is_chinese and name == DEFAULT_TEXT_MODEL):
+    cannot_read = name == DEFAULT_TEXT_MODEL and is_chinese(split_words(question))
+    if name.lower() == NO_TEXT_MODEL or len(choices) < 2 or cannot_read:
         return np.zeros(len(choices))
     return open_text_model(name).scores(question, choices, context)
 
@@ -70,18 +69,12 @@ class TextModel:
     """Each question is run alone, on several threads, so no other question can sway it."""
 
     def __init__(self, folder: Path) -> None:
-        import onnxruntime
-
         self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._tokenizer.no_padding()
         self._tokenizer.no_truncation()
         self._tokenizer.encode_special_tokens = True  # "</s>" in a question is text
         self._unknown = self._tokenizer.token_to_id("<unk>")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = min(CORES, _MOST_THREADS)
-        options.add_session_config_entry("session.force_spinning_stop", "1")  # idle between questions
-        options.log_severity_level = 3
-        self._session = onnxruntime.InferenceSession(folder / "model.onnx", options, ["CPUExecutionProvider"])
+        self._session = open_session(folder / "model.onnx", threads=_MOST_THREADS)
 
     def scores(self, question: str, choices: Sequence[str], context: str) -> Array:
         # A choice may be a mere symbol; what matters is that the choices can be told apart.

@@ -22,11 +22,11 @@ MODEL = "fused"
 
 # In the order of `links.FEATURES` and `sentences.FEATURES`; docs/choosing.md says where they come from.
 _FEATURES = (
-    (-0.78, 1.54, -0.97, -0.33, -0.25, 2.85, -1.82, 0.68, 6.13, 0.0, 1.26, 0.0),
-    (-0.67, -1.13, 0.17, -1.24, -0.41, 1.64, -0.44, -0.06, 6.44, 0.0, 1.98, -0.53),
+    (-0.78, 1.54, -0.97, -0.33, -0.25, 2.85, -1.82, 0.68, 6.13, 0.0, 1.26, 0.0, 0.0, 0.0),
+    (-0.67, -1.13, 0.17, -1.24, -0.41, 1.64, -0.44, -0.06, 6.44, 0.0, 1.98, -0.53, 0.0, 0.0),
     (2.5, 2.0, 1.5, 1.5, 0.0, 0.0),
 )
-_CAPS = (3.15, 1.41, 3.0)
+_CAPS = (3.15, 0.7, 3.0)
 
 STEP_COLUMNS = {Kind.DIRECT: [0], Kind.INDIRECT: [1, 2], Kind.SENTENCE: []}
 """A step weighs differently alone, first of two, and second of two."""

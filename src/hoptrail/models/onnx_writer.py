@@ -15,9 +15,20 @@ Value = str | Array | list[int] | float
 
 _RUNTIME_DOMAIN = "com.microsoft"
 _RUNTIME_OPERATORS = ("DynamicQuantizeMatMul", "FastGelu")
-_ROTATED_TOGETHER = 64
+ROTATED_TOGETHER = 64
 # Without VNNI, two products of a byte and a weight are added in 16 bits: 2 * 255 * 64 just fits.
 LARGEST_WEIGHT = 64
+
+
+def _rotation(width: int) -> Array:
+    block = int(np.gcd(width, ROTATED_TOGETHER))
+    return np.asarray(hadamard(block) / block**0.5, np.float32)
+
+
+def rotated(weights: Array) -> Array:
+    """Turned along its first axis, as `OnnxWriter.linear` turns its rows."""
+    rotation = _rotation(len(weights))
+    return np.asarray(rotation @ weights.reshape(-1, len(rotation), weights.shape[1])).reshape(weights.shape)
 
 
 class OnnxWriter:
@@ -49,20 +60,22 @@ class OnnxWriter:
         self._graph.initializer.append(numpy_helper.from_array(array, name))
         return name
 
-    def linear(self, rows: str, weights: Array) -> str:
+    def linear(self, rows: str, weights: Array, *, is_one_row: bool = False, is_rotated: bool = False) -> str:
         """`rows @ weights` in 8 bits.
 
         T5 has a few huge activations, which would round the rest to nothing. So both factors are turned
         by the same Hadamard rotation, which spreads them out, and each row gets a scale of its own.
         """
-        width = len(weights)
-        block = int(np.gcd(width, _ROTATED_TOGETHER))
-        rotation = (hadamard(block) / block**0.5).astype(np.float32)
-        weights = (rotation @ weights.reshape(-1, block, weights.shape[1])).reshape(width, -1)
+        weights, width = rotated(weights), len(weights)
         scales = np.abs(weights).max(axis=0).clip(1e-20) / LARGEST_WEIGHT
-        rows = self("Reshape", self("MatMul", self("Reshape", rows, [-1, block]), rotation), [-1, width])
-        peaks = self("Add", self("ReduceMax", self("Abs", rows), [1]), 1e-20)
         levels = np.rint(weights / scales).astype(np.int8)
+        if not is_rotated:
+            rotation = _rotation(width)
+            blocks = self("MatMul", self("Reshape", rows, [-1, len(rotation)]), rotation)
+            rows = self("Reshape", blocks, [-1, width])
+        if is_one_row:
+            return self("DynamicQuantizeMatMul", rows, levels, scales)
+        peaks = self("Add", self("ReduceMax", self("Abs", rows), [1]), 1e-20)
         return self("Mul", self("DynamicQuantizeMatMul", self("Div", rows, peaks), levels, scales), peaks)
 
     def save(self, output: str, path: Path) -> None:

@@ -14,7 +14,7 @@ import numpy as np
 from safetensors import safe_open
 
 from hoptrail.arrays import Array
-from hoptrail.models.onnx_writer import OnnxWriter
+from hoptrail.models.onnx_writer import ROTATED_TOGETHER, OnnxWriter, rotated
 
 
 def write_t5(config: Mapping[str, Any], weights: Path, chosen: Sequence[int], path: Path) -> None:
@@ -33,8 +33,8 @@ class _T5:
         return np.asarray(self._tensors.get_tensor(f"{name}.weight"), np.float32)
 
     def _normed(self, states: str, name: str) -> str:
-        gains = self._weight(name)
-        return self.node("Mul", self.node("LpNormalization", states), gains * len(gains) ** 0.5)
+        epsilon = self._config.get("layer_norm_epsilon", 1e-6)
+        return self.node("SimplifiedLayerNormalization", states, self._weight(name), epsilon=epsilon)
 
     def encode(self) -> str:
         node = self.node
@@ -60,22 +60,27 @@ class _T5:
 
     def _self_attention(self, states: str, bias: str, layer: str) -> str:
         node = self.node
-        weights = np.concatenate([self._weight(f"{layer}.SelfAttention.{part}") for part in "qkv"])
+        query, key, value = (self._weight(f"{layer}.SelfAttention.{part}") for part in "qkv")
+        # Attention mixes tokens, not a head's columns, so these can be turned beforehand at no cost.
+        is_rotated = self._head_width % ROTATED_TOGETHER == 0
+        weights = np.concatenate([query, key, rotated(value) if is_rotated else value])
         joined = node.linear(self._normed(states, f"{layer}.layer_norm"), weights.T)
         joined = node("Reshape", joined, [-1, 3, self._heads, self._head_width])
         joined = node("Transpose", joined, perm=[1, 2, 0, 3])
         queries, keys, values = (node("Gather", joined, np.array(part, np.int64)) for part in range(3))
         scores = node("Add", node("MatMul", queries, node("Transpose", keys, perm=[0, 2, 1])), bias)
         mixed = node("Transpose", node("MatMul", node("Softmax", scores), values), perm=[1, 0, 2])
-        return node.linear(mixed, self._weight(f"{layer}.SelfAttention.o").T)
+        mixed = node("Reshape", mixed, [-1, len(value)])
+        return node.linear(mixed, self._weight(f"{layer}.SelfAttention.o").T, is_rotated=is_rotated)
 
-    def _feed_forward(self, states: str, layer: str) -> str:
+    def _feed_forward(self, states: str, layer: str, is_one_row: bool = False) -> str:
         node, name = self.node, f"{layer}.DenseReluDense"
         normed = self._normed(states, f"{layer}.layer_norm")
         weights = np.concatenate([self._weight(f"{name}.wi_0"), self._weight(f"{name}.wi_1")])
-        both, width = node.linear(normed, weights.T), len(weights) // 2
+        both, width = node.linear(normed, weights.T, is_one_row=is_one_row), len(weights) // 2
         gates, inner = (node("Slice", both, [first], [first + width], [1]) for first in (0, width))
-        return node.linear(node("Mul", node("FastGelu", gates), inner), self._weight(f"{name}.wo").T)
+        gated = node("Mul", node("FastGelu", gates), inner)
+        return node.linear(gated, self._weight(f"{name}.wo").T, is_one_row=is_one_row)
 
     def first_logits(self, encoded: str, chosen: list[int]) -> str:
         node, config = self.node, self._config
@@ -85,9 +90,9 @@ class _T5:
             layer = f"decoder.block.{block}.layer"
             value, output = (self._weight(f"{layer}.0.SelfAttention.{part}") for part in "vo")
             normed = self._normed(state, f"{layer}.0.layer_norm")
-            state = node("Add", state, node.linear(normed, (output @ value).T))
+            state = node("Add", state, node.linear(normed, (output @ value).T, is_one_row=True))
             state = node("Add", state, self._cross_attention(state, encoded, f"{layer}.1"))
-            state = node("Add", state, self._feed_forward(state, f"{layer}.2"))
+            state = node("Add", state, self._feed_forward(state, f"{layer}.2", is_one_row=True))
         head = self._weight("lm_head" if "lm_head.weight" in set(self._tensors.keys()) else "shared")[chosen]
         if config.get("scale_decoder_outputs", config.get("tie_word_embeddings", True)):
             head /= config["d_model"] ** 0.5
@@ -97,7 +102,8 @@ class _T5:
         node = self.node
         query, key, value, output = (self._weight(f"{layer}.EncDecAttention.{part}") for part in "qkvo")
         own_columns = np.eye(self._heads, dtype=np.float32).repeat(self._head_width, axis=1)  # a row a head
-        queries = node("Mul", node.linear(self._normed(state, f"{layer}.layer_norm"), query.T), own_columns)
+        normed = self._normed(state, f"{layer}.layer_norm")
+        queries = node("Mul", node.linear(normed, query.T, is_one_row=True), own_columns)
         scores = node("Gemm", node.linear(queries, key), encoded, transB=1)
         values = node.linear(node("MatMul", node("Softmax", scores), encoded), value.T)
-        return node.linear(node("ReduceSum", node("Mul", values, own_columns), [0]), output.T)
+        return node.linear(node("ReduceSum", node("Mul", values, own_columns), [0]), output.T, is_one_row=True)

@@ -3,10 +3,10 @@
 import logging
 import shutil
 import tempfile
-from contextlib import suppress
 from pathlib import Path
 
 import orjson
+from filelock import FileLock
 from tokenizers import Tokenizer
 
 from hoptrail.errors import HoptrailError
@@ -19,17 +19,20 @@ FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
 
 def export_text_model(name: str, letters: str, folder: Path) -> None:
-    log.info("Preparing %s; this happens once, and may need a download.", name)
-    source = fetch_model(name, FILES, advice=" Set HOPTRAIL_TEXT_MODEL=none to choose by the KB alone.")
-    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-        draft = Path(scratch, "model")
-        draft.mkdir()
-        try:
-            _export(source, letters, draft)
-        except Exception as error:  # tokenizers and safetensors raise plain Exception for a bad file
-            cause = str(error).partition("\n")[0]
-            raise HoptrailError(f"The text model {name} could not be prepared ({cause}).") from None
-        with suppress(OSError):  # another process got there first
+    """Of several processes, one does the work while the others wait."""
+    with FileLock(folder.with_suffix(".lock")):
+        if folder.exists():
+            return
+        log.info("Preparing %s; this happens once, and may need a download.", name)
+        source = fetch_model(name, FILES, advice=" Set HOPTRAIL_TEXT_MODEL=none to choose by the KB alone.")
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            draft = Path(scratch, "model")
+            draft.mkdir()
+            try:
+                _export(source, letters, draft)
+            except Exception as error:  # tokenizers and safetensors raise plain Exception for a bad file
+                cause = str(error).partition("\n")[0]
+                raise HoptrailError(f"The text model {name} could not be prepared ({cause}).") from None
             draft.rename(folder)
 
 
