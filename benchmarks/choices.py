@@ -4,11 +4,13 @@ KBs and the text model's logits are kept in benchmarks/out, so a second run is q
 """
 
 import json
+import math
 import random
 import shutil
 import statistics
 import sys
 import time
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from unittest.mock import patch
@@ -19,7 +21,10 @@ import data
 import hoptrail
 from hoptrail.choosing.examples import read_checked, score
 from hoptrail.choosing.results import ChoiceScores
+from hoptrail.choosing.sentences import write_sentences
 from hoptrail.choosing.text_model import TextModel, text_model_name
+from hoptrail.choosing.weights import MODEL
+from hoptrail.folder import part_folder, read_manifest, writing
 from hoptrail.formats.choices import ChoiceExample
 
 
@@ -60,11 +65,19 @@ def copied(tag: str) -> hoptrail.KnowledgeBase:
     return hoptrail.open(shutil.copytree(conceptnet().path, path))
 
 
-def without_knowledge() -> hoptrail.KnowledgeBase:
-    """A KB that no question touches, so that the text model is alone."""
-    facts = data.OUT / "nothing.tsv"
+def without_knowledge(trained: hoptrail.KnowledgeBase | None = None) -> hoptrail.KnowledgeBase:
+    """A KB that no question touches: the text model is alone, or has only what `trained` has learned."""
+    facts, path = data.OUT / "nothing.tsv", data.OUT / "nothing.kb"
     facts.write_text("qqq1\tqqq2\tqqq3\n")
-    return hoptrail.build(facts, data.OUT / "nothing.kb", train=False)
+    shutil.rmtree(path, ignore_errors=True)
+    hoptrail.build(facts, path, train=False)
+    if trained:
+        with writing(path) as writer:
+            source = part_folder(trained.path, read_manifest(trained.path).models[MODEL])
+            writer.manifest.models[MODEL] = shutil.copytree(
+                source, writer.new_part("model"), dirs_exist_ok=True
+            ).name
+    return hoptrail.open(path)
 
 
 def describe(scores: ChoiceScores) -> str:
@@ -73,39 +86,60 @@ def describe(scores: ChoiceScores) -> str:
 
 
 def report(
-    name: str, kb: hoptrail.KnowledgeBase, examples: list[ChoiceExample], halves: bool = False
-) -> None:
+    name: str,
+    kb: hoptrail.KnowledgeBase,
+    examples: list[ChoiceExample],
+    halves: bool = False,
+    against: list[bool] | None = None,
+) -> list[bool]:
+    """Which questions were answered rightly. `against` is the same for another model."""
     results = list(kb.choose_each((each.question, each.choices) for each in examples))
-    print(f"{name}: {describe(score(examples, results))}", flush=True)
-    for half, part in (
-        ("first", slice(len(examples) // 2)),
-        ("second", slice(len(examples) // 2, None)),
-    ) * halves:
+    rights = [result.choices[each.answer] for result, each in zip(results, examples, strict=True)]
+    are_right = [right.text == result.answer for right, result in zip(rights, results, strict=True)]
+    print(f"{name}: {describe(score(examples, results))}")
+    print(f"  log loss: {-statistics.fmean(math.log(each.probability) for each in rights):.3f}", flush=True)
+    if against:
+        changes = Counter(zip(against, are_right, strict=True))
+        print(f"  against text only: {changes[False, True]} won, {changes[True, False]} lost")
+    middle = len(examples) // 2
+    for half, part in (("first", slice(middle)), ("second", slice(middle, None))) * halves:
         print(f"  {half} half: {100 * score(examples[part], results[part]).accuracy:.1f}", flush=True)
+    return are_right
 
 
 def csqa_installed() -> None:
     dev = questions("csqa/dev*")
-    report("csqa, text only", without_knowledge(), dev, halves=True)
-    report("csqa, as installed", conceptnet(), dev, halves=True)
+    alone = report("csqa, text only", without_knowledge(), dev, halves=True)
+    report("csqa, as installed", conceptnet(), dev, halves=True, against=alone)
 
 
 def csqa_trained() -> None:
     kb, dev = copied("csqa"), questions("csqa/dev*")
     kb.train(questions("csqa/train*"), dev=dev[: len(dev) // 2])
-    report("csqa, trained", kb, dev, halves=True)
+    alone = report("csqa, text only", without_knowledge(), dev, halves=True)
+    report("csqa, trained, with an empty KB", without_knowledge(kb), dev, halves=True, against=alone)
+    report("csqa, trained", kb, dev, halves=True, against=alone)
 
 
-def obqa() -> None:
-    facts, book = data.DATA / "conceptnet/conceptnet-en.tsv.gz", data.DATA / "obqa/openbook.txt"
-    kb, test = (
-        hoptrail.build(facts, copied("obqa").path, sentences=book, train=False),
-        questions("obqa/test.jsonl"),
-    )
-    report("obqa, text only", without_knowledge(), test)
-    report("obqa, as installed", kb, test)
+def with_book(tag: str) -> hoptrail.KnowledgeBase:
+    kb = copied(tag)
+    with writing(kb.path) as writer:
+        write_sentences(writer, [data.DATA / "obqa/openbook.txt"])
+    return hoptrail.open(kb.path)
+
+
+def obqa_trained() -> hoptrail.KnowledgeBase:
+    kb = with_book("obqa-trained")
     kb.train(questions("obqa/train.jsonl*"), dev=questions("obqa/dev.jsonl"))
-    report("obqa, trained", kb, test)
+    return kb
+
+
+def obqa(split: str = "test") -> None:
+    trained, asked = obqa_trained(), questions(f"obqa/{split}.jsonl")
+    alone = report("obqa, text only", without_knowledge(), asked)
+    report("obqa, as installed", with_book("obqa"), asked, against=alone)
+    report("obqa, trained, with an empty KB", without_knowledge(trained), asked, against=alone)
+    report("obqa, trained", trained, asked, against=alone)
 
 
 def four_of_a_kind(name: str, split: str, kb: hoptrail.KnowledgeBase) -> list[ChoiceExample]:
@@ -148,7 +182,8 @@ def latency() -> None:
         kb.choose(example.question, example.choices)
         seconds.append(time.perf_counter() - began)
     deciles = statistics.quantiles(seconds[20:], n=10)
-    print(f"warm choose: median {1000 * deciles[4]:.0f} ms, 90th percentile {1000 * deciles[8]:.0f} ms")
+    print("| Warm `kb.choose` | Median | 90th percentile |\n|---|---|---|")
+    print(f"| five choices, ConceptNet | {1000 * deciles[4]:.0f} ms | {1000 * deciles[8]:.0f} ms |")
 
 
 CASES = {
@@ -157,6 +192,7 @@ CASES = {
     "obqa": obqa,
     "wc2014": lambda: one_hop("wc2014"),
     "mooccube": lambda: one_hop("mooccube"),
+    "obqa:dev": lambda: obqa("dev"),
     "wc2014:dev": lambda: one_hop("wc2014", "dev"),
     "mooccube:dev": lambda: one_hop("mooccube", "dev"),
 }

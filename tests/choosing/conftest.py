@@ -55,7 +55,7 @@ def tiny_t5(tmp_path_factory):
     tokenizer.pre_tokenizer = pre_tokenizers.WhitespaceSplit()
     tokenizer.post_processor = processors.TemplateProcessing(single="$A </s>", special_tokens=[("</s>", 1)])
     torch.manual_seed(0)
-    shape = {"d_model": 64, "d_kv": 8, "num_heads": 4, "d_ff": 96, "num_layers": 2}
+    shape = {"d_model": 64, "d_kv": 64, "num_heads": 2, "d_ff": 96, "num_layers": 2}
     config = transformers.T5Config(
         vocab_size=len(tokens), feed_forward_proj="gated-gelu", decoder_start_token_id=0, **shape
     )

@@ -5,7 +5,8 @@ import pytest
 
 import hoptrail
 from hoptrail import HoptrailError
-from hoptrail.choosing import links
+from hoptrail.choosing import chooser, links
+from hoptrail.folder import read_manifest
 
 THINGS = [
     ("scissors", "UsedFor", "cut_paper"),
@@ -45,6 +46,31 @@ def test_lemmas_and_two_steps_link(make_kb):
     result = make_kb(THINGS).choose("Where are mice?", ["beds", "in houses"])
     assert (result.index, result.basis) == (1, "related")
     assert result.choices[1].evidence == [("mouse", "AtLocation", "attic"), ("attic", "PartOf", "house")]
+
+
+def test_an_article_may_stand_within_a_name(make_kb):
+    kb = make_kb([("read_book", "Causes", "learning"), ("cut", "Causes", "pain")])
+    result = kb.choose("What comes of it if you read a book?", ["pain", "learning"])
+    assert result.choices[1].evidence == [("read_book", "Causes", "learning")]
+
+
+@pytest.mark.parametrize(
+    ("has_everyday_words", "question", "is_read"),
+    [
+        (True, "Is a mouse in the attic of a house?", False),
+        (True, "Is a mouse in the attic?", True),
+        (True, "Is Ada in the attic of a house?", True),
+        (False, "Is a mouse in the attic of a house?", True),
+    ],
+)
+def test_paths_is_spared_only_longer_everyday_wording(
+    make_kb, monkeypatch, has_everyday_words, question, is_read
+):
+    words = [(word, "IsA", "word") for word in chooser._EVERYDAY_WORDS] * has_everyday_words
+    kb, read = make_kb([*THINGS, *words, ("Ada", "AtLocation", "bed")]), []
+    monkeypatch.setattr(chooser, "find_stated", lambda _, names, case: read.append(case.question))
+    chooser.Chooser(kb.path, read_manifest(kb.path), kb.names, paths=object()).choose(question, ["yes", "no"])
+    assert read == [question] * is_read
 
 
 def test_where_nothing_speaks_the_choices_are_even(make_kb):

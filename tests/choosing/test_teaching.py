@@ -50,7 +50,7 @@ def test_questions_that_touch_nothing_teach_nothing(make_kb):
 
 
 @pytest.mark.parametrize(
-    ("settings", "message"), [({"width": 3}, "no setting"), ({"prior": "nan"}, "above 0")]
+    ("settings", "message"), [({"width": 3}, "no setting"), ({"prior": "nan"}, "must be a number")]
 )
 def test_bad_settings_leave_the_kb_alone(make_kb, settings, message):
     kb = make_kb(FACTS)
@@ -77,3 +77,21 @@ def test_fitting_scores_as_choosing_does_and_knows_its_gradient(make_kb):
         check_grad(lambda at: rows.scoring(at)[0] @ errors, lambda at: rows.scoring(at)[1](errors), start)
         < 1e-5
     )
+
+
+def test_training_learns_which_concept_the_choices_hang_on(make_kb):
+    """Each choice has one link, from concepts of one degree; only three of the links share their start."""
+    facts = [(f"s{n}", "r", f"{letter}{n}") for n in range(60) for letter in "abc"]
+    facts += [(f"t{n}", "r", f"{letter}{n}") for n in range(60) for letter in "def"]
+    quiz = [
+        {
+            "question": f"What of s{n} and t{n}?",
+            "choices": [f"{each}{n}" for each in "dabc"],
+            "index": 1 + n % 3,
+        }
+        for n in range(60)
+    ]
+    kb, asked = make_kb(facts), (quiz[-1]["question"], quiz[-1]["choices"])
+    assert kb.choose(*asked).choices[0].probability == pytest.approx(0.25)
+    kb.train(quiz[:-1], settings={"prior": 0.01})
+    assert kb.choose(*asked).choices[0].probability < 0.15

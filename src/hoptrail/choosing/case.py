@@ -6,6 +6,7 @@ from hoptrail.choosing.concepts import find_concepts
 from hoptrail.choosing.limits import plain
 from hoptrail.choosing.negation import affirmed
 from hoptrail.choosing.terms import terms
+from hoptrail.choosing.vectors import Vectors
 from hoptrail.linking.names import Names
 from hoptrail.words import split_words
 
@@ -26,6 +27,11 @@ class Case:
         """Each only once."""
         self.choice_words = [split_words(choice) for choice in self.choices]
         self.choice_concepts = [find_concepts(names, words, _CHOICE_CONCEPTS) for words in self.choice_words]
+        self.vectors: Vectors | None = None
+        """Set by a model that has an encoder, when it first needs them."""
+
+    def texts(self) -> list[list[str]]:
+        return [self.words, *self.choice_words]
 
     def place(self, choice: str) -> int:
         return self.choices.index(plain(choice))

@@ -11,8 +11,9 @@ import orjson
 
 from hoptrail.arrays import Array
 from hoptrail.choosing.case import Case
-from hoptrail.choosing.hints import Hints, Kind
+from hoptrail.choosing.hints import Hints
 from hoptrail.choosing.limits import checked_choices
+from hoptrail.choosing.meaning import open_meaning
 from hoptrail.choosing.results import Basis, ChoiceResult, ChoiceScores, ScoredChoice
 from hoptrail.choosing.scoring import Scorer, add_evidence
 from hoptrail.choosing.sentences import open_sentences
@@ -30,7 +31,18 @@ _SURE = 0.7
 _MOST_RULED_OUT = 0.9
 _COMMON_SHARE = 0.8
 _MOST_COMMON_WORDS_READ = 2
-_EVERYDAY_WORDS = ("find", "keep", "often", "usually", "carry", "quickly", "useful", "borrow", "polite", "tired")
+_EVERYDAY_WORDS = (
+    "find",
+    "keep",
+    "often",
+    "usually",
+    "carry",
+    "quickly",
+    "useful",
+    "borrow",
+    "polite",
+    "tired",
+)
 
 _Outcome = tuple[Array, list[ScoredChoice], Basis]
 
@@ -38,16 +50,19 @@ _Outcome = tuple[Array, list[ScoredChoice], Basis]
 class Chooser:
     def __init__(self, root: Path, manifest: Manifest, names: Names, paths: "Answerer | None") -> None:
         self._names, self._paths = names, paths
-        weights, trained_with = Weights(), None
+        weights, trained_with, meaning = Weights(), None, None
         try:
             if part := manifest.models.get(MODEL):
                 card = orjson.loads((part_folder(root, part) / "model.json").read_bytes())
                 trained_with = card["choice"]["encoder"]
                 weights = Weights(**orjson.loads((part_folder(root, part) / "weights.json").read_bytes()))
+                meaning = (
+                    open_meaning(part_folder(root, part), manifest.sentences) if weights.meaning else None
+                )
             sentences, text_model = open_sentences(root, manifest), text_model_name(trained_with)
-            self._scorer = Scorer(names.graph, manifest.files, sentences, weights, text_model)
-        except (OSError, EOFError, ValueError, KeyError, TypeError) as error:
-            raise damaged(root, error) from None
+            self._scorer = Scorer(names.graph, manifest.files, sentences, weights, text_model, meaning)
+        except Exception as error:  # ONNX Runtime and tokenizers raise plain Exception for a bad file
+            raise damaged(root, str(error).partition("\n")[0]) from None
 
     def choose_each(self, questions: Iterable[tuple[str, Sequence[str]]]) -> Iterator[ChoiceResult]:
         return (self.choose(question, choices) for question, choices in questions)
@@ -70,7 +85,7 @@ class Chooser:
         if stated is None or stated.is_empty:
             stated = find_spelled_out(self._scorer, self._names, case, found) or stated
         elif stated.confidence >= _SURE:  # of another answer, so links to the choices are beside the point
-            found = [[hints for hints in own if hints.kind == Kind.SENTENCE] for own in found]
+            found = [[hints for hints in own if not hints.kind.is_link] for own in found]
         if stated and stated.proofs:
             probabilities, distinct, basis = self._by_facts(case, stated)
         else:

@@ -15,7 +15,8 @@ from scipy.optimize import Bounds, minimize
 from hoptrail.arrays import Array
 from hoptrail.choosing.case import Case
 from hoptrail.choosing.hints import Hints, Kind
-from hoptrail.choosing.scoring import Part
+from hoptrail.choosing.meaning import FEATURES
+from hoptrail.choosing.scoring import PARTS, Part
 from hoptrail.choosing.weights import COLUMNS, STEP_COLUMNS, Weights, exponential, wording_features
 from hoptrail.graph.schema import Schema
 
@@ -96,8 +97,11 @@ class _HintRows:
         return np.bincount(self.choices, caps * filled, self.choice_count).astype(float), back
 
 
-def fit_weights(lessons: Sequence[Lesson], schema: Schema, prior: float) -> Weights:
-    """The hints, and then the wording on what they leave. No text model is needed for either."""
+def fit_weights(lessons: Sequence[Lesson], schema: Schema, prior: float, meanings: Array | None) -> Weights:
+    """The hints, then the choices' meaning on what those leave, then their wording. No text model is needed.
+
+    `meanings` has a row of `meaning.choice_features` for every choice.
+    """
     installed = Weights()
     widths = [len(each) for each in installed.features]
     rows = _HintRows(lessons, widths, 2 * len(schema.relations))
@@ -107,13 +111,33 @@ def fit_weights(lessons: Sequence[Lesson], schema: Schema, prior: float) -> Weig
     fitted = _fit(lessons, rows.scoring, start, prior, bounds)
     caps, *features, steps = np.split(fitted.round(4), np.cumsum([len(Kind), *widths]))
     by_relation = zip(schema.relations, steps.reshape(-1, 2, COLUMNS), strict=True)
+    scores, meaning = rows.scoring(fitted)[0], np.empty(0)
+    if meanings is not None:
+        meaning, scores = _fit_meaning(lessons, scores, meanings, prior)
     return replace(
         installed,
         caps=caps.tolist(),
         features=[each.tolist() for each in features],
         relations={relation.id: own.tolist() for relation, own in by_relation if own.any()},
-        wording=_fit_wording(lessons, rows.scoring(fitted)[0], prior),
+        wording=_fit_wording(lessons, scores, prior),
+        meaning=meaning.round(4).tolist(),
     )
+
+
+def _fit_meaning(lessons: Sequence[Lesson], hinted: Array, rows: Array, prior: float) -> tuple[Array, Array]:
+    """The weights, and the scores so far. The hints may lose some of their say, since the two overlap."""
+    matrix = np.column_stack([hinted.astype(rows.dtype), rows])
+    least = np.full(matrix.shape[1], -np.inf)
+    # Where a set's questions are written in groups, to have different answers, precedents would
+    # learn to speak against their own answers: a trick of that set, and wrong for any other question.
+    least[1 + FEATURES.index("precedents")] = 0
+
+    def scoring(weights: Array) -> tuple[Array, Callable[[Array], Array]]:
+        scores = matrix @ weights.astype(rows.dtype)
+        return hinted + scores, lambda errors: errors.astype(rows.dtype) @ matrix
+
+    fitted = _fit(lessons, scoring, np.zeros(len(least)), prior, Bounds(least, np.inf))
+    return fitted[1:], scoring(fitted)[0]
 
 
 def _fit_wording(lessons: Sequence[Lesson], hinted: Array, prior: float) -> dict[str, float]:
@@ -137,18 +161,19 @@ def _fit_wording(lessons: Sequence[Lesson], hinted: Array, prior: float) -> dict
 
 
 def fit_blend(lessons: Sequence[Lesson], parts: Array, may_trust_text_more: bool) -> Array:
-    """A factor for each `Part`, from lessons that the weights behind `parts` have not met."""
-    start, most = np.ones(len(Part)), np.full(len(Part), 3.0)
-    start[Part.WORDING] = 0  # it is the likeliest to have learned noise, so it must prove itself
+    """A factor for each part of a score, from lessons that the weights behind `parts` have not met."""
+    start, most = np.ones(PARTS), np.full(PARTS, 3.0)
+    start[[Part.WORDING, Part.MEANING]] = 0  # the likeliest to have learned noise must prove themselves
     most[Part.TEXT] = 3.0 if may_trust_text_more else 1.0
     return _fit(lessons, lambda factors: (parts @ factors, parts.T.dot), start, _BLEND_PRIOR, Bounds(0, most))
 
 
 def blended(weights: Weights, factors: Array) -> Weights:
-    text, links, sentences, wording = factors.round(4).tolist()
+    *kinds, text, wording, sense = factors.round(4).tolist()
     return replace(
         weights,
         text=weights.text * text,
-        caps=[cap * (sentences if kind == Kind.SENTENCE else links) for kind, cap in enumerate(weights.caps)],
+        caps=[cap * factor for cap, factor in zip(weights.caps, kinds, strict=True)],
         wording={name: round(weight * wording, 4) for name, weight in weights.wording.items() if wording},
+        meaning=[round(weight * sense, 4) for weight in weights.meaning],
     )

@@ -12,6 +12,13 @@ class Kind(IntEnum):
     INDIRECT = 1
     """Two facts do."""
     SENTENCE = 2
+    """A sentence holds words of both."""
+    SIMILAR = 3
+    """A sentence is like both in meaning."""
+
+    @property
+    def is_link(self) -> bool:
+        return self <= Kind.INDIRECT
 
 
 @dataclass(frozen=True, slots=True)

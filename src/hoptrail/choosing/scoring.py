@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from itertools import product
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from hoptrail.choosing.case import Case
 from hoptrail.choosing.coverage import Coverage, index_relations
 from hoptrail.choosing.hints import Hints, Kind
 from hoptrail.choosing.links import LinkFinder
+from hoptrail.choosing.meaning import Meaning
 from hoptrail.choosing.negation import NEGATION
 from hoptrail.choosing.results import ScoredChoice
 from hoptrail.choosing.sentences import Sentences
@@ -28,12 +30,14 @@ _LEAST_RISE = 0.02  # of a probability
 
 
 class Part(IntEnum):
-    """What a score is the sum of."""
+    """What a score is the sum of: the gain of each `Kind` of hint, and then these."""
 
-    TEXT = 0
-    LINKS = 1
-    SENTENCES = 2
-    WORDING = 3
+    TEXT = len(Kind)
+    WORDING = TEXT + 1
+    MEANING = TEXT + 2
+
+
+PARTS = len(Kind) + len(Part)
 
 
 class Scorer:
@@ -44,9 +48,10 @@ class Scorer:
         sentences: Sentences | None,
         weights: Weights,
         text_model: str,
+        meaning: Meaning | None = None,
     ) -> None:
         self.graph, self._files, self._sentences = graph, files, sentences
-        self._weights, self._text_model = weights, text_model
+        self._weights, self._text_model, self._meaning = weights, text_model, meaning
         self._step_table = weights.step_table(graph.schema)
         self._relation_terms = index_relations(graph.schema.relations)
 
@@ -60,22 +65,29 @@ class Scorer:
             return found
         if case.concepts:
             found = LinkFinder(self.graph, case.concepts, self.coverage(case)).find(case.choice_concepts)
-        if self._sentences:
-            asked = self._sentences.spans(case.terms)
-            for hints, words, choice in zip(found, case.choice_words, case.choices, strict=True):
-                may_deny = bool(NEGATION.search(f"{case.question} {choice}"))
-                hints += self._sentences.find(asked, terms(words), may_deny)
+        if sentences := self._sentences:
+            asked = sentences.spans(case.terms)
+            may_deny = [bool(NEGATION.search(f"{case.question} {choice}")) for choice in case.choices]
+            for place, words in enumerate(case.choice_words):
+                found[place] += sentences.find(asked, terms(words), may_deny[place])
+            if self._meaning:
+                similar = self._meaning.hints(
+                    case, lambda at, each: may_deny[at] or not sentences.denies(each)
+                )
+                found = [own + more for own, more in zip(found, similar, strict=True)]
         return found
 
     def score(self, case: Case, found: list[list[Hints]]) -> tuple[Array, list[ScoredChoice]]:
         """[choices, parts], and each choice with the evidence that its score used."""
         choices = [ScoredChoice(text) for text in case.choices]
-        parts = np.zeros((len(choices), len(Part)))
+        parts = np.zeros((len(choices), PARTS))
         for own, choice, words, all_hints in zip(parts, choices, case.choice_words, found, strict=True):
             for hints in all_hints:
-                own[Part.SENTENCES if hints.kind == Kind.SENTENCE else Part.LINKS] += self._use(hints, choice)
+                own[hints.kind] = self._use(hints, choice)
             features = wording_features(words).items()
             own[Part.WORDING] = sum(self._weights.wording.get(name, 0) * value for name, value in features)
+        if self._meaning:
+            parts[:, Part.MEANING] = self._meaning.features(case) @ self._weights.meaning
         parts[:, Part.TEXT] = self._read(case, choices)
         return parts, choices
 
@@ -84,17 +96,26 @@ class Scorer:
         return self._weights.text * text_scores(self._text_model, question, choices, context)
 
     def _read(self, case: Case, choices: list[ScoredChoice]) -> Array:
-        """The text model reads again with the KB's sentences: evidence for the choices that then rise."""
+        """The text model reads again with the KB's sentences: evidence for the choices that then rise.
+
+        Those found by their words and those found by their meaning are read apart, and the scores averaged.
+        """
         alone = self.text(case.question, case.choices)
         if not self._sentences or not alone.any():
             return alone
-        numbers = self._sentences.context(case.terms, map(terms, case.choice_words))
-        if not numbers:
+        contexts = [self._sentences.context(case.terms, map(terms, case.choice_words))]
+        if self._meaning:
+            contexts.append(self._sentences.readable(self._meaning.context(case)))
+        readings = []
+        for numbers in {frozenset(each): each for each in contexts if each}.values():
+            context = " ".join(_as_prose(self._sentences.texts[number]) for number in reversed(numbers))
+            readings.append((numbers, self.text(case.question, case.choices, context)))
+        if not readings:
             return alone
-        context = " ".join(_as_prose(self._sentences.texts[number]) for number in reversed(numbers))
-        informed = self.text(case.question, case.choices, context)
-        for place in np.flatnonzero(softmax(informed) - softmax(alone) >= _LEAST_RISE):
-            for number in numbers:
+        informed = np.asarray(np.mean([scores for _, scores in readings], axis=0))
+        for numbers, scores in readings:
+            rises = np.minimum(softmax(scores), softmax(informed)) - softmax(alone)
+            for place, number in product(np.flatnonzero(rises >= _LEAST_RISE), numbers):
                 self._add_sentence(choices[place], number)
         return informed
 
@@ -106,10 +127,10 @@ class Scorer:
         best = np.argsort(-alone, kind="stable")[:_HINTS_USED]
         best = best[alone[best] >= max(_LEAST_GAIN, _LEAST_SHARE_OF_BEST * alone.max())]
         for place in best.tolist():
-            if hints.kind == Kind.SENTENCE:
-                self._add_sentence(choice, hints.items.item(place))
-            else:
+            if hints.kind.is_link:
                 add_evidence(choice, [self.cited(hints.items[place].tolist())])
+            else:
+                self._add_sentence(choice, hints.items.item(place))
         total = own[best].sum()
         return float(cap * hints.reach[best].max(initial=0) * total / (1 + total))
 

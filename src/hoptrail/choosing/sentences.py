@@ -87,6 +87,10 @@ class Sentences:
         file, line = self._sources[number].tolist()
         return self._files[file], line
 
+    def denies(self, number: int) -> bool:
+        """A denial has all the words of what it denies, and nearly its vector."""
+        return bool(NEGATION.search(self.texts[number]))
+
     def spans(self, wanted: Iterable[str]) -> dict[str, slice]:
         """Where each term's postings lie."""
         spans = {}
@@ -106,8 +110,7 @@ class Sentences:
         question, choice = self._overlap(asked, numbers), self._overlap(own, numbers)
         scores = question[0] * choice[0]
         best = np.argsort(-scores, kind="stable")[: min(2 * _RETRIEVED, np.count_nonzero(scores))].tolist()
-        # "X is not Y" has all the words of "X is Y".
-        kept = [at for at in best if may_deny or not NEGATION.search(self.texts[numbers[at]])][:_RETRIEVED]
+        kept = [at for at in best if may_deny or not self.denies(numbers.item(at))][:_RETRIEVED]
         if not kept:
             return []
         question, choice, numbers = question[:, kept], choice[:, kept], numbers[kept]
@@ -127,8 +130,12 @@ class Sentences:
         ]
         scores, _, _, held = self._overlap(spans, numbers) + np.max(choices, axis=0)
         numbers, scores = numbers[held > 1], scores[held > 1]
+        return self.readable(numbers[np.argsort(-scores, kind="stable")[:_CONTEXT_SENTENCES]].tolist())
+
+    def readable(self, numbers: list[int]) -> list[int]:
+        """As many of the first as the text model has room for."""
         kept, room = [], _CONTEXT_CHARACTERS
-        for number in numbers[np.argsort(-scores, kind="stable")[:_CONTEXT_SENTENCES]].tolist():
+        for number in numbers[:_CONTEXT_SENTENCES]:
             if len(self.texts[number]) <= room:
                 kept.append(number)
                 room -= len(self.texts[number])

@@ -1,10 +1,11 @@
 """The words that carry a text's meaning, in their dictionary form."""
 
+import gzip
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.util import find_spec
 from itertools import groupby, pairwise
-
-import lemminflect
+from pathlib import Path
 
 from hoptrail.words import HAN
 
@@ -24,12 +25,26 @@ def is_chinese(words: Sequence[str]) -> bool:
     return sum(map(bool, map(HAN.match, words))) > _CHINESE_SHARE * len(words)
 
 
+@cache
+def _lemma_table() -> dict[str, dict[str, str]]:
+    """lemminflect's, by word and part of speech. Importing it would import spaCy and torch, where present."""
+    spec = find_spec("lemminflect")
+    folder = Path(str(spec and spec.origin)).with_name("resources")
+    lines = gzip.decompress((folder / "lemma_lu.csv.gz").read_bytes()).decode().splitlines()
+    table: dict[str, dict[str, str]] = {}
+    for line in lines + (folder / "lemma_overrides.csv").read_text("utf-8").splitlines():
+        if line.strip() and not line.startswith("#"):
+            word, part, lemmas = line.strip().split(",")
+            table.setdefault(word, {})[part.upper()] = lemmas
+    return table
+
+
 @lru_cache(100_000)
 def lemma(word: str) -> str:
     """Of a word's lemmas the shortest, so that "building" and "builds" meet."""
     if len(word) < 3 or word in FUNCTION_WORDS or not (word.isascii() and word.isalpha()):
         return word
-    lemmas: list[str] = [each for own in lemminflect.getAllLemmas(word).values() for each in own]
+    lemmas = [each for own in _lemma_table().get(word, {}).values() for each in own.lower().split("/")]
     guess = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "isu" else word
     return min(lemmas, key=lambda each: (len(each), each), default=guess)
 

@@ -2,7 +2,7 @@
 
     strength(hint) = exp(features . weights[kind] + the weights of its steps)
     gain(kind)     = cap[kind] * reach * S / (1 + S)
-    score(choice)  = text weight * text logit + the gain of each kind + the weights of its wording
+    score(choice)  = text weight * text logit + the gain of each kind + the weights of its wording and meaning
 
 S is the summed strength of the choice's hints of that kind, and `reach` is the greatest of theirs. So
 every hint raises the score, and no number of them raises it past the cap.
@@ -20,15 +20,17 @@ from hoptrail.graph.schema import Schema
 
 MODEL = "fused"
 
-# In the order of `links.FEATURES` and `sentences.FEATURES`; docs/choosing.md says where they come from.
+# In the order of `links.FEATURES`, `sentences.FEATURES` and `meaning.SENTENCE_FEATURES`.
+# docs/choosing.md says where they come from.
 _FEATURES = (
     (-0.78, 1.54, -0.97, -0.33, -0.25, 2.85, -1.82, 0.68, 6.13, 0.0, 1.26, 0.0, 0.0, 0.0),
     (-0.67, -1.13, 0.17, -1.24, -0.41, 1.64, -0.44, -0.06, 6.44, 0.0, 1.98, -0.53, 0.0, 0.0),
     (2.5, 2.0, 1.5, 1.5, 0.0, 0.0),
+    (-1.0, 1.0, 1.0),
 )
-_CAPS = (3.15, 0.7, 3.0)
+_CAPS = (3.15, 0.7, 3.0, 2.0)
 
-STEP_COLUMNS = {Kind.DIRECT: [0], Kind.INDIRECT: [1, 2], Kind.SENTENCE: []}
+STEP_COLUMNS = {Kind.DIRECT: [0], Kind.INDIRECT: [1, 2], Kind.SENTENCE: [], Kind.SIMILAR: []}
 """A step weighs differently alone, first of two, and second of two."""
 COLUMNS = 3
 
@@ -43,6 +45,8 @@ class Weights:
     relations: dict[str, list[list[float]]] = field(default_factory=dict)
     """By id, so that they outlive a rebuild: the step columns, head to tail and back."""
     wording: dict[str, float] = field(default_factory=dict)
+    meaning: list[float] = field(default_factory=list)
+    """For `meaning.choice_features`; empty if the model has no encoder."""
 
     def step_table(self, schema: Schema) -> Array:
         """[steps, columns]"""
@@ -53,7 +57,8 @@ class Weights:
 
 def strengths(weights: Weights, step_table: Array, hints: Hints) -> Array:
     by_steps = step_table[hints.steps, STEP_COLUMNS[hints.kind]].sum(axis=1)
-    return exponential(hints.features @ weights.features[hints.kind] + by_steps)
+    own = weights.features[hints.kind]
+    return exponential(hints.features[:, : len(own)] @ own + by_steps)
 
 
 def exponential(logits: Array) -> Array:

@@ -106,4 +106,6 @@ class _T5:
         queries = node("Mul", node.linear(normed, query.T, is_one_row=True), own_columns)
         scores = node("Gemm", node.linear(queries, key), encoded, transB=1)
         values = node.linear(node("MatMul", node("Softmax", scores), encoded), value.T)
-        return node.linear(node("ReduceSum", node("Mul", values, own_columns), [0]), output.T, is_one_row=True)
+        return node.linear(
+            node("ReduceSum", node("Mul", values, own_columns), [0]), output.T, is_one_row=True
+        )
