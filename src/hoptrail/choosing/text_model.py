@@ -20,7 +20,7 @@ from hoptrail.words import split_words
 DEFAULT_TEXT_MODEL = "google/flan-t5-base"
 NO_TEXT_MODEL = "none"
 
-_EXPORT_VERSION = 2
+_EXPORT_VERSION = 3
 _LETTERS = "ABCDEFGH"
 _MAX_TOKENS = 1024
 _MOST_THREADS = 4

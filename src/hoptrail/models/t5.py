@@ -104,8 +104,10 @@ class _T5:
         own_columns = np.eye(self._heads, dtype=np.float32).repeat(self._head_width, axis=1)  # a row a head
         normed = self._normed(state, f"{layer}.layer_norm")
         queries = node("Mul", node.linear(normed, query.T, is_one_row=True), own_columns)
-        scores = node("Gemm", node.linear(queries, key), encoded, transB=1)
-        values = node.linear(node("MatMul", node("Softmax", scores), encoded), value.T)
+        # A row for each token: were they columns, the order of the sums would vary with the threads.
+        scores = node("Gemm", encoded, node.linear(queries, key), transB=1)
+        shares = node("Transpose", node("Softmax", scores, axis=0))
+        values = node.linear(node("MatMul", shares, encoded), value.T)
         return node.linear(
             node("ReduceSum", node("Mul", values, own_columns), [0]), output.T, is_one_row=True
         )
