@@ -14,7 +14,7 @@ from hoptrail.choosing.case import Case
 from hoptrail.choosing.hints import Hints
 from hoptrail.choosing.limits import checked_choices
 from hoptrail.choosing.meaning import open_meaning
-from hoptrail.choosing.results import Basis, ChoiceResult, ChoiceScores, ScoredChoice
+from hoptrail.choosing.results import Basis, ChoiceResult, ScoredChoice
 from hoptrail.choosing.scoring import Scorer, add_evidence
 from hoptrail.choosing.sentences import open_sentences
 from hoptrail.choosing.stated import Stated, find_spelled_out, find_stated
@@ -67,14 +67,7 @@ class Chooser:
     def choose_each(self, questions: Iterable[tuple[str, Sequence[str]]]) -> Iterator[ChoiceResult]:
         return (self.choose(question, choices) for question, choices in questions)
 
-    def evaluate(self, sources: Iterable[object]) -> ChoiceScores:
-        from hoptrail.choosing.examples import read_checked, score
-
-        examples = read_checked(sources, need_answers=True)
-        return score(examples, self.choose_each((each.question, each.choices) for each in examples))
-
     def choose(self, question: str, choices: Sequence[str]) -> ChoiceResult:
-        """A choice that is given twice is scored once, and its copies share its probability."""
         given = checked_choices(question, choices)
         case = Case(self._names, question, given)
         stated = find_stated(self._paths, self._names, case) if self._paths and self._is_query(case) else None
@@ -90,14 +83,8 @@ class Chooser:
             probabilities, distinct, basis = self._by_facts(case, stated)
         else:
             probabilities, distinct, basis = self._by_hints(case, found, stated.confidence if stated else 0.0)
-        places = [case.place(text) for text in given]
-        scored = [
-            replace(distinct[place], text=text, probability=probabilities.item(place) / places.count(place))
-            for text, place in zip(given, places, strict=True)
-        ]
-        index = places.index(int(probabilities.argmax()))
-        reading = stated.reading if stated else None
-        return ChoiceResult(question, given[index], index, scored, basis, reading)
+        result = ChoiceResult.of(question, given, distinct, probabilities, basis)
+        return replace(result, reading=stated.reading) if stated else result
 
     def _is_query(self, case: Case) -> bool:
         """Where every word is a node, a longer text of such words has countless readings and no sure one."""

@@ -15,7 +15,6 @@ from hoptrail.runtime.encoder import Encoder
 
 FEATURES = ("precedents", "like_question", "like_other_choices", "size")
 """Of a choice; its vector follows them."""
-SENTENCE_FEATURES = ("bias", "cosine", "lead")
 
 _SCALE = 10  # to about the range of a score, so that one prior suits all weights
 _RETRIEVED = 4

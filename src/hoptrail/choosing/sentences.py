@@ -15,8 +15,6 @@ from hoptrail.choosing.terms import terms
 from hoptrail.folder import Manifest, Writer, part_folder
 from hoptrail.words import split_words
 
-FEATURES = ("bias", "question_share", "choice_share", "sentence_share", "question_terms", "choice_terms")
-
 _SATURATION, _LENGTH_PENALTY = 1.2, 0.75  # BM25's k1 and b
 _CANDIDATES = 50_000
 _RETRIEVED = 4

@@ -1,17 +1,15 @@
 """The text model: T5 reads the question with its lettered choices, and scores the letters."""
 
-import hashlib
 import os
 from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
 
 import numpy as np
-import orjson
 from tokenizers import Tokenizer
 
 from hoptrail.arrays import Array
-from hoptrail.cache import cache_folder
+from hoptrail.cache import cache_folder, digest
 from hoptrail.choosing.terms import is_chinese
 from hoptrail.errors import HoptrailError
 from hoptrail.runtime.sessions import open_session
@@ -51,7 +49,7 @@ def open_text_model(name: str) -> "TextModel":
         identity += [
             (str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
         ]
-    folder = cache_folder("text-models") / hashlib.sha256(orjson.dumps(identity)).hexdigest()[:20]
+    folder = cache_folder("text-models") / digest(*identity)
     with _opening:
         if folder not in _opened:
             if not folder.exists():

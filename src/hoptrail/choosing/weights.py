@@ -20,12 +20,13 @@ from hoptrail.graph.schema import Schema
 
 MODEL = "fused"
 
-# In the order of `links.FEATURES`, `sentences.FEATURES` and `meaning.SENTENCE_FEATURES`.
-# docs/choosing.md says where they come from.
+# For each `Kind`; docs/choosing.md says where they come from. A link's are those of `links.FEATURES`.
 _FEATURES = (
     (-0.78, 1.54, -0.97, -0.33, -0.25, 2.85, -1.82, 0.68, 6.13, 0.0, 1.26, 0.0, 0.0, 0.0),
     (-0.67, -1.13, 0.17, -1.24, -0.41, 1.64, -0.44, -0.06, 6.44, 0.0, 1.98, -0.53, 0.0, 0.0),
+    # A bias; the shares of the question, the choice and the sentence; the terms of the first two.
     (2.5, 2.0, 1.5, 1.5, 0.0, 0.0),
+    # A bias, the cosine, and its lead over the other choices.
     (-1.0, 1.0, 1.0),
 )
 _CAPS = (3.15, 0.7, 3.0, 2.0)

@@ -2,13 +2,13 @@
 
 import logging
 import shutil
-import tempfile
 from pathlib import Path
 
 import orjson
 from filelock import FileLock
 from tokenizers import Tokenizer
 
+from hoptrail.cache import made_once
 from hoptrail.errors import HoptrailError
 from hoptrail.hub import fetch_model
 from hoptrail.models.t5 import write_t5
@@ -20,20 +20,18 @@ FILES = ("config.json", "model.safetensors", "tokenizer.json")
 
 def export_text_model(name: str, letters: str, folder: Path) -> None:
     """Of several processes, one does the work while the others wait."""
-    with FileLock(folder.with_suffix(".lock")):
-        if folder.exists():
-            return
+
+    def write(draft: Path) -> None:
         log.info("Preparing %s; this happens once, and may need a download.", name)
         source = fetch_model(name, FILES, advice=" Set HOPTRAIL_TEXT_MODEL=none to choose by the KB alone.")
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            draft = Path(scratch, "model")
-            draft.mkdir()
-            try:
-                _export(source, letters, draft)
-            except Exception as error:  # tokenizers and safetensors raise plain Exception for a bad file
-                cause = str(error).partition("\n")[0]
-                raise HoptrailError(f"The text model {name} could not be prepared ({cause}).") from None
-            draft.rename(folder)
+        try:
+            _export(source, letters, draft)
+        except Exception as error:  # tokenizers and safetensors raise plain Exception for a bad file
+            cause = str(error).partition("\n")[0]
+            raise HoptrailError(f"The text model {name} could not be prepared ({cause}).") from None
+
+    with FileLock(folder.with_suffix(".lock")):
+        made_once(folder, write)
 
 
 def _export(source: Path, letters: str, folder: Path) -> None:
