@@ -14,7 +14,7 @@ from sections.interfaces import INTERFACES
 CORNER = "Median ms"
 SIZES = (0.01, 10)
 
-_COLD_RUNS = 2
+_COLD_RUNS, _SCANS = 2, 5
 # These load more than plain questions do, so each has a process of its own.
 _APART = ("`--infer`", "`choose`")
 
@@ -32,6 +32,8 @@ def cases() -> Iterator[Case]:
 def _measure(group: str, millions: float, interface: str) -> list[Cell]:
     kinds = json.loads((folder_of(millions) / "calls.json").read_text())
     kinds = {group: kinds[group]} if group in _APART else {k: v for k, v in kinds.items() if k not in _APART}
+    if "a whole type" in kinds:  # each reads the whole graph
+        del kinds["a whole type"][_SCANS:]
     if interface == "CLI":
         kinds = {kind: calls[:_COLD_RUNS] for kind, calls in kinds.items() if calls[0][0] != "find"}
     size, cells = size_name(millions), []

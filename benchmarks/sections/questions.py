@@ -32,7 +32,7 @@ _WORDINGS = {
     "either-or": "which works have the director {director} or the publisher {publisher}?",
     "exclusion": "which works whose director is {director} do not have the genre {genre}?",
     "to the end": "whose teacher is {teacher}, directly or indirectly?",
-    "a whole type": "which place has a population over {population}?",
+    "a whole type": "which places have a population over {population}?",
     "an entity's facts": "tell me about {employer}",
     "a connection": "how are {director} and {publisher} related?",
 }
