@@ -39,7 +39,7 @@ def prefetch(array: Any, row: int) -> None:
 
 @cache
 def _compiled_prefetch() -> Any:
-    from llvmlite import ir  # type: ignore[import-untyped]
+    from llvmlite import ir
     from numba import extending, types
     from numba.core import cgutils
 
