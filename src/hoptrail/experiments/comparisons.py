@@ -13,14 +13,16 @@ from hoptrail.experiments.table import Table
 
 SEEDS = (42, 123, 2024)
 
-_BASELINES: dict[str, dict[str, Any]] = {"gatv2": {}, "text only": {"graph": "none"}}
-_ABLATIONS = _BASELINES | {
+_Variants = dict[str, dict[str, Any]]
+
+_BASELINES: _Variants = {"gatv2": {}, "text only": {"graph": "none"}}
+_ABLATIONS: _Variants = _BASELINES | {
     "GAT": {"graph": "gat"},
     "no pruning": {"pruning": False},
     "frozen GNN": {"frozen_graph": True},
     "naive fusion": {"projection": False},
 }
-_CONTROLS = _BASELINES | {
+_CONTROLS: _Variants = _BASELINES | {
     "text and path counts": {"graph": "counts"},
     "GATv2 alone": {"text": False},
     "path counts alone": {"graph": "counts", "text": False},

@@ -20,7 +20,8 @@ def error_analysis(study: Study) -> Table:
         candidates, grounder.seeds(candidates), study.test.answers(), strict=True
     ):
         nodes, sides = grounder.subgraphs(seeds)[answer].nodes, (seeds.question, seeds.choices[answer])
-        between = np.intersect1d(*(study.edges_at(side)[:, TARGET] for side in sides))
+        from_question, from_choice = (study.edges_at(side)[:, TARGET] for side in sides)
+        between = np.intersect1d(from_question, from_choice)
         relevant = np.unique(np.concatenate([between, *sides]))
         vectors = found.vectors[1:].astype(np.float32)
         nearest = np.delete(vectors @ vectors[answer], answer).max()

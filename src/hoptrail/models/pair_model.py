@@ -83,7 +83,7 @@ class PairModel:
 
     @torch.no_grad()
     def probabilities(self, data: PairSet) -> list[Array]:
-        found = {}
+        found: dict[int, Array] = {}
         for questions in _of_like_lengths(data):
             rows = self.logits(data, questions).softmax(dim=1).numpy(force=True)
             found |= {each: row[: len(data.pairs[each])] for each, row in zip(questions, rows, strict=True)}

@@ -19,7 +19,7 @@ class PathCounts(nn.Module):
 
     def forward(self, batch: GraphBatch) -> Tensor:
         pairs, kinds, counts = self.counted(batch)
-        terms = self.kinds(kinds) * counts.log1p()[:, None]
+        terms: Tensor = self.kinds(kinds) * counts.log1p()[:, None]
         return terms.new_zeros(batch.pairs, terms.shape[1]).index_add(0, pairs, terms).relu()
 
     def counted(self, batch: GraphBatch) -> tuple[Tensor, Tensor, Tensor]:
