@@ -95,7 +95,8 @@ class PathsModel(nn.Module):
         by_name = ((weights @ states) * self.likeness) @ names.T * 0.5 + (queries[..., -1:] + 2) * overlap[
             :, None
         ]
-        steps = (queries[..., :-1] @ keys.T).reshape(states.shape[0], SLOTS, -1, 2) + by_name[..., None]
+        # Stacked, since ONNX Runtime is slow to broadcast over an axis of two.
+        steps = queries[..., :-1] @ keys.T + torch.stack([by_name] * 2, dim=-1).flatten(2)
         whole = [(tokens + padding).amax(dim=1), functional.gelu(context), (is_mention * tokens).sum(dim=1)]
         heads = self.heads(torch.cat(whole, dim=-1)).reshape(-1, *self.unused.shape) + self.unused
-        return steps.flatten(2).log_softmax(-1), heads.log_softmax(-1)
+        return steps.log_softmax(-1), heads.log_softmax(-1)
