@@ -4,8 +4,6 @@ Run it on an idle machine. No question is asked twice in one process.
 """
 
 import json
-import random
-import shutil
 import statistics
 import subprocess
 import sys
@@ -94,30 +92,7 @@ def learning() -> None:
         print(f"train on 3,000: {seconds(*HOPTRAIL, 'train', kb, file):.0f} s")
 
 
-def large() -> None:
-    """MetaQA's graph and model, with 3 million more facts whose tails follow a power law."""
-    kb, questions = metaqa()
-    chance, relations = random.Random(0), [relation["id"] for relation in kb.info()["relations"]][:3]
-    with tempfile.TemporaryDirectory() as folder:
-        copy, extra = shutil.copytree(kb.path, Path(folder, "kb")), Path(folder, "extra.tsv")
-        with extra.open("w") as file:
-            for number in range(3_000_000):
-                file.write(
-                    f"Item {number // 3:x}\t{relations[number % 3]}\tHub {int(chance.paretovariate(0.3))}\n"
-                )
-        took = seconds(*HOPTRAIL, "build", *data.graph_files("metaqa")[0], extra, "-o", copy, "--no-train")
-        began = time.perf_counter()
-        big = hoptrail.open(copy)
-        opening = time.perf_counter() - began
-        median, _ = latency(big.ask, questions[:550])
-        began = time.perf_counter()
-        total = big.ask("what did [Hub 1] direct").total
-        hub = 1000 * (time.perf_counter() - began)
-    print(f"3.1 million facts: index {took:.0f} s, open {opening:.2f} s, median ask {median:.2f} ms")
-    print(f"a hub with {total:,} answers: {hub:.0f} ms")
-
-
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (cold, batch, learning, large, warm)}
+    parts = {part.__name__: part for part in (cold, batch, learning, warm)}
     for name in sys.argv[1:] or parts:
         parts[name]()
