@@ -30,6 +30,8 @@ pytestmark = pytest.mark.xdist_group("gatv2")
 
 WORDS = ["".join(letters) for letters in product("bdk", "aou", "lmn", "ei", "rst")]
 TOOLS, TASKS = WORDS[0::2], WORDS[1::2]
+FACTS = [(tool, "UsedFor", task) for tool, task in zip(TOOLS, TASKS, strict=True)]
+FACTS += [(tool, "AtLocation", f"shed{place % 9}") for place, tool in enumerate(TOOLS)]
 
 
 def questions(places):
@@ -55,9 +57,7 @@ def settings(tiny_encoder):
 
 @pytest.fixture(scope="module")
 def bare(tmp_path_factory):
-    facts = [(tool, "UsedFor", task) for tool, task in zip(TOOLS, TASKS, strict=True)]
-    facts += [(tool, "AtLocation", f"shed{place % 9}") for place, tool in enumerate(TOOLS)]
-    return hoptrail.build(facts, tmp_path_factory.mktemp("gatv2") / "bare.kb", train=False)
+    return hoptrail.build(FACTS, tmp_path_factory.mktemp("gatv2") / "bare.kb", train=False)
 
 
 @pytest.fixture(scope="module")
@@ -89,13 +89,19 @@ def test_the_evidence_is_the_joining_fact(trained):
     assert sum(each.probability for each in result.choices) == pytest.approx(1)
 
 
-def test_it_is_refused_before_training_and_once_the_facts_change(bare, trained, tmp_path):
+def test_it_is_refused_before_training(bare):
     with pytest.raises(HoptrailError, match="has no gatv2 model"):
         bare.choose("what?", ["a", "b"], model="gatv2")
-    changed = hoptrail.open(shutil.copytree(trained.path, tmp_path / "changed.kb"))
-    changed.add([("saw", "UsedFor", "cutting")])
-    with pytest.raises(HoptrailError, match="have changed since gatv2"):
-        changed.choose("what?", ["a", "b"], model="gatv2")
+
+
+def test_it_follows_updates_and_a_new_build(trained, tmp_path):
+    kb, asked = hoptrail.open(shutil.copytree(trained.path, tmp_path / "kb")), questions(range(60, 81))
+    new = [("saw", "UsedFor", "cutting"), ("saw", "AtLocation", "shed1"), ("jam", "Unheard", "cutting")]
+    kb.add(new)
+    result = kb.choose("what is used for cutting?", ["jam", "saw", TOOLS[0]], model="gatv2")
+    assert (result.answer, result.choices[1].evidence[0], result.choices[0].evidence) == ("saw", new[0], [])
+    rebuilt = hoptrail.build([*new[::-1], *FACTS[::-1]], kb.path, train=False, discard_updates=True)
+    assert rebuilt.evaluate(asked, model="gatv2").accuracy >= 0.9
 
 
 def test_the_same_call_resumes_an_interrupted_one(copy, trained, settings, tiny_encoder, monkeypatch):

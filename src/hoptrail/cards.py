@@ -1,4 +1,4 @@
-"""The cards of the models that hold for one set of facts: how each was trained, and on which segments."""
+"""The cards of the papers' models: how each was trained and, if it holds for one set of facts, on which."""
 
 from pathlib import Path
 from typing import Any
@@ -19,7 +19,7 @@ def current_card(root: Path, manifest: Manifest, name: str) -> dict[str, Any]:
     remedy = f"run `hoptrail train` on it with --model {name} and example questions."
     if not (card := read_card(root, manifest, name)):
         raise HoptrailError(f"{root.name} has no {name} model; {remedy}")
-    if card["segments"] != manifest.segments:
+    if card.get("segments", manifest.segments) != manifest.segments:
         raise HoptrailError(f"The facts of {root.name} have changed since {name} learned them; {remedy}")
     return card
 
@@ -31,9 +31,6 @@ def over_earlier(writer: Writer, name: str, choice: Choice) -> Choice:
 
 def register(writer: Writer, name: str, folder: Path, choice: Choice, card: dict[str, Any]) -> None:
     given = {setting: str(value) for setting, value in choice.settings.items()}
-    card |= {
-        "choice": Choice(choice.encoder, card["seed"], dict(given)),
-        "segments": writer.manifest.segments,
-    }
+    card |= {"choice": Choice(choice.encoder, card["seed"], dict(given))}
     (folder / "model.json").write_bytes(orjson.dumps(card))
     writer.manifest.models[name] = folder.name

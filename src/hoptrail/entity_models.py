@@ -50,9 +50,9 @@ def write_model(
     teacher = Teacher(Names(graph), examples, dev, settings, seed)  # faults show before the long part
     shape = {"score": settings.score, "dimensions": settings.dimensions}
     embeddings = _write_embeddings(writer, graph, Choice(None, None, dict(shape)))
-    folder = writer.new_part("model")
+    folder, segments = writer.new_part("model"), writer.manifest.segments
     shutil.copyfile(embeddings / "nodes.npy", folder / "nodes.npy")  # they may be trained anew without it
-    register(writer, name, folder, choice, {"seed": seed, **teacher.teach(folder)})
+    register(writer, name, folder, choice, {"seed": seed, "segments": segments, **teacher.teach(folder)})
 
 
 def open_model(root: Path, manifest: Manifest, name: str, names: Names) -> "EntityAnswerer":

@@ -41,9 +41,13 @@ class PairChooser:
                 None if settings.graph == "none" else Grounder(folder / GROUNDING, names, settings)
             )
             width = self._grounder.vectors.shape[1] if self._grounder else 0
-            self._model = PairModel.open(folder, width, 2 * len(names.graph.schema.relations), settings)
+            self._model = PairModel.open(folder, width, 2 * len(card["relations"]), settings)
         except (OSError, ValueError, EOFError, TypeError, RuntimeError, SafetensorError) as error:
             raise damaged(root, str(error).partition("\n")[0]) from None
+        learned = {name: number for number, name in enumerate(card["relations"])}
+        self._learned = np.array(
+            [learned.get(each.id, -1) for each in names.graph.schema.relations], np.int32
+        )
         self._model.network.to(self._device)
 
     def choose_each(self, questions: Iterable[tuple[str, Sequence[str]]]) -> Iterator[ChoiceResult]:
@@ -70,12 +74,12 @@ class PairChooser:
         self, read: list[torch.Tensor], graphs: list[PairGraph], vectors: Array, scored: list[ScoredChoice]
     ) -> torch.Tensor:
         """The scores. A fact is evidence for a choice if the score falls when that fact is left out."""
+        graphs = [replace(each, facts=each.facts[self._learned[each.facts[:, 1]] >= 0]) for each in graphs]
         trials = [(pair, row) for pair, graph in enumerate(graphs) for row in _likeliest_facts(graph)]
         lesser = [replace(graphs[pair], facts=np.delete(graphs[pair].facts, row, 0)) for pair, row in trials]
         pairs = torch.tensor([*range(len(graphs)), *(pair for pair, _ in trials)])
-        scores: torch.Tensor = self._model.network(
-            [each[pairs] for each in read], joined(graphs + lesser, vectors)
-        )
+        batch = joined([self._as_learned(each) for each in graphs + lesser], vectors)
+        scores: torch.Tensor = self._model.network([each[pairs] for each in read], batch)
         effects = (scores[pairs] - scores)[len(graphs) :].tolist()
         for effect, (pair, row) in sorted(zip(effects, trials, strict=True), reverse=True):
             if effect >= _LEAST_EFFECT:
@@ -85,6 +89,12 @@ class PairChooser:
                     scored[pair], cite(self._graph, self._files, [Finding(fact[0], 0, False, [fact])])
                 )
         return scores[: len(graphs)]
+
+    def _as_learned(self, graph: PairGraph) -> PairGraph:
+        """A later `build` may have numbered the relations in another order."""
+        facts = graph.facts.copy()
+        facts[:, 1] = self._learned[facts[:, 1]]
+        return replace(graph, facts=facts)
 
 
 def _likeliest_facts(graph: PairGraph) -> list[int]:

@@ -50,6 +50,7 @@ def write_model(writer: Writer, sources: Sequence[object], dev: Sequence[object]
     if settings.graph != "none":
         shutil.copytree(bench.grounding(settings), folder / GROUNDING)
     card = {"examples": len(examples), "seed": seed, "settings": asdict(settings), "scores": scores}
+    card["relations"] = [each.id for each in bench.names.graph.schema.relations]
     card["encoder"] = Path(encoder).name if Path(encoder).is_dir() else encoder
     register(writer, PAIR_MODEL, folder, choice, card)
     writer.scraps.append(work)

@@ -8,7 +8,6 @@ from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
-import typer
 from typer import Argument, Option
 
 import hoptrail
@@ -67,8 +66,7 @@ def ask(
     elif question is not None:
         with interpreting(model == DEFAULT_MODEL and not infer):
             shown = [show(answer(question))]
-    for text in chain([spreadsheet.HEADER] * as_csv, shown):
-        typer.echo(printable(text))
+    render.print_each(chain([spreadsheet.HEADER] * as_csv, shown), as_json or as_csv)
     if question is None and not file:
         converse(opened, answer, lambda result: printable(show(result)))
 

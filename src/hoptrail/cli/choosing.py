@@ -6,13 +6,12 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-import typer
 from typer import Argument, Option
 
 import hoptrail
 from hoptrail.cli.batch_options import Device, Hardware, Ray, Workers
 from hoptrail.cli.options import KB, Json, Model
-from hoptrail.cli.render import inert, percent, styled, table
+from hoptrail.cli.render import inert, percent, print_each, styled, table
 from hoptrail.errors import HoptrailError
 from hoptrail.progress import track
 from hoptrail.snapshot import CHOICE_MODEL
@@ -64,8 +63,7 @@ def choose(
         raise HoptrailError('Give a question and its choices, as in "QUESTION" -c A -c B, or --file.')
     else:
         shown = [show(hoptrail.open(kb).choose(question, choices, model=model))]
-    for text in shown:
-        typer.echo(text.encode() if as_json else text)
+    print_each(shown, as_json)
 
 
 def _as_json(result: "ChoiceResult") -> str:

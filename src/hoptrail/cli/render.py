@@ -101,6 +101,18 @@ def percent(share: float | None) -> str:
     return "-" if share is None else f"{100 * share:.1f}"
 
 
+def print_each(texts: Iterable[str], as_data: bool) -> None:
+    """Data is UTF-8 whatever the locale, and goes to a file or a pipe in blocks."""
+    if not as_data or sys.stdout.isatty():
+        for text in texts:
+            typer.echo(text.encode() if as_data else text)
+        return
+    try:
+        sys.stdout.buffer.writelines(f"{text}\n".encode() for text in texts)
+    finally:
+        sys.stdout.buffer.flush()
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     from rich import box
     from rich.console import Console

@@ -8,7 +8,7 @@ from hoptrail.jit import kernel, prefetch
 Codes = tuple[Array, Array]
 """Vectors as rows of 8-bit integers, and what each row is multiplied by to have length one."""
 
-_AHEAD = 6  # so many rows are on their way from memory while one is multiplied
+_AHEAD = 8  # so many rows are on their way from memory while one is multiplied
 _CACHE_LINE = 64
 
 

@@ -9,7 +9,7 @@ from hoptrail.arrays import Array
 from hoptrail.graph.kernels import CITATION, STEP, TARGET, slot_of
 from hoptrail.grounding.codes import Codes, cosines_to, dot
 from hoptrail.grounding.neighbours import END, START, WEAK, Sieve, Sifted, sift
-from hoptrail.jit import kernel
+from hoptrail.jit import kernel, prefetch
 
 QUESTION, CHOICE = 1, 2
 BOTH = QUESTION | CHOICE
@@ -43,7 +43,7 @@ def meet(sifted: Sifted, hidden: Array, kept: Array, first: int, ranking: Rankin
     known = count = most = len(kept)
     for place in range(first, known):
         most += spans[kept[place, NODE], WEAK] - spans[kept[place, NODE], START]
-    met, nearness = np.empty((most, 4), np.int32), np.zeros(most)
+    met, nearness = np.empty((most, 4), np.int32), np.zeros(most if share < 1 else 0)
     for place in range(known):
         met[place, NODE] = kept[place, NODE]
     table = table_of(kept, most)
@@ -79,7 +79,9 @@ def keep_best(met: Array, nearness: Array, context: Context, ranking: Ranking, p
     for row in range(len(met)):
         node = met[row, NODE]
         if pruning:
-            relevance = share * cosines[row] + (1 - share) * nearness[row] / met[row, LINKS]
+            relevance = share * cosines[row]
+            if share < 1:
+                relevance += (1 - share) * nearness[row] / met[row, LINKS]
             if relevance < least:
                 continue
             score = relevance + weight * met[row, LINKS] + _BRIDGE * (met[row, SIDES] == BOTH)
@@ -177,6 +179,7 @@ def grow(
         for place in range(first, count):
             if not sifted[0][kept[place, NODE], END]:
                 sift(sieve, sifted, np.int64(kept[place, NODE]))  # type: ignore[arg-type]
+            prefetch(sifted[1], np.int64(sifted[0][kept[place, NODE], START]))  # type: ignore[arg-type]
         room = len(kept) - count
         if hop == hops or not room:
             break

@@ -19,7 +19,7 @@ from hoptrail.grounding.settings import GroundingSettings
 CONTEXT_SHARES = {"question": 1.0, "both": 0.5, "neighbours": 0.0}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class PairGraph:
     """May be empty. The concepts come first among its nodes."""
 
