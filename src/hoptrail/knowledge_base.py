@@ -216,7 +216,7 @@ def open(path: File) -> KnowledgeBase:
 
 def batch_size(top: int) -> int:
     """Smaller where every answer is wanted: a question about a hub has very many."""
-    return 256 if 0 < top <= 100 else 64
+    return 512 if 0 < top <= 100 else 64
 
 
 def _checked(question: str) -> str:

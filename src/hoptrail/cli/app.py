@@ -1,6 +1,5 @@
 """The `hoptrail` command."""
 
-import gc
 import io
 import logging
 import sys
@@ -12,6 +11,7 @@ from typer import Option
 
 from hoptrail.cli import asking, choosing, data, downloading, experiments, learning, render, serving
 from hoptrail.cli.batch_options import BatchCommand
+from hoptrail.cli.collector import collect_seldom
 from hoptrail.cli.options import ManyValuesCommand
 from hoptrail.errors import HoptrailError
 
@@ -68,7 +68,7 @@ def _answer_if_plain(words: list[str]) -> None:
 
 
 def main() -> None:
-    gc.freeze()  # the modules are here to stay, so the collector need not look at them again
+    collect_seldom()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(
             errors="backslashreplace"

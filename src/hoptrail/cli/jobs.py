@@ -1,6 +1,5 @@
 """What a worker does with a batch of questions, whether it is a process here or on a Ray cluster."""
 
-import gc
 import os
 import socket
 from collections.abc import Callable, Iterable, Iterator
@@ -9,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+from hoptrail.cli.collector import collect_seldom
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import Manifest, is_kb, read_manifest
 from hoptrail.knowledge_base import KnowledgeBase
@@ -74,5 +74,5 @@ def _open(job: Job) -> KnowledgeBase:
             f"{worker} sees another version of {job.path}; bring its copy up to date, or let any update "
             "end, and run this again."
         )
-    gc.freeze()
+    collect_seldom()
     return kb
