@@ -32,7 +32,7 @@ _WORDINGS = {
     "either-or": "which works have the director {director} or the publisher {publisher}?",
     "exclusion": "which works whose director is {director} do not have the genre {genre}?",
     "to the end": "whose teacher is {teacher}, directly or indirectly?",
-    "a whole type": "which places have a population over {population}?",
+    "a whole type": "list all awards",
     "an entity's facts": "tell me about {employer}",
     "a connection": "how are {director} and {publisher} related?",
 }
@@ -44,7 +44,8 @@ def write_all(graph: Graph, folder: Path) -> None:
     kinds = {name: paths[hops::3] for hops, name in enumerate(["1 hop", "2 hops", "3 hops"])}
     for kind, wording in _WORDINGS.items():
         relations = [name for _, name, _, _ in string.Formatter().parse(wording) if name and name != "it"]
-        kinds[kind] = [wording.format(**row) for row in _rows(graph, relations, EACH, chance)]
+        rows = _rows(graph, relations, EACH, chance) if relations else [{}] * EACH
+        kinds[kind] = [wording.format(**row) for row in rows]
     absent = synthetic.names("work", np.arange(EACH) + 10**10)
     kinds["a name that is absent"] = [f"what is the director of {name}?" for name in absent]
     rows = _rows(graph, ["director"], 4 * EACH, chance)
