@@ -1,5 +1,6 @@
-"""The cards of the papers' models: how each was trained and, if it holds for one set of facts, on which."""
+"""Models' cards: how each was trained and, if it holds for one set of facts, on which."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -26,7 +27,10 @@ def current_card(root: Path, manifest: Manifest, name: str) -> dict[str, Any]:
 
 def over_earlier(writer: Writer, name: str, choice: Choice) -> Choice:
     card = read_card(writer.root, writer.manifest, name)
-    return choice.over(Choice(**card["choice"])) if card else choice
+    choice = choice.over(Choice(**card["choice"])) if card else choice
+    if choice.encoder and Path(choice.encoder).is_dir():  # it is looked for again, from any other folder
+        choice = replace(choice, encoder=str(Path(choice.encoder).resolve()))
+    return choice
 
 
 def register(writer: Writer, name: str, folder: Path, choice: Choice, card: dict[str, Any]) -> None:

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
@@ -24,8 +24,6 @@ GROUNDING = "grounding"
 
 def write_model(writer: Writer, sources: Sequence[object], dev: Sequence[object], choice: Choice) -> None:
     """The work is kept in the cache until it is done, so the same call resumes an interrupted one."""
-    if choice.encoder and Path(choice.encoder).is_dir():  # a later `train` may run in another folder
-        choice = replace(choice, encoder=str(Path(choice.encoder).resolve()))
     choice = over_earlier(writer, PAIR_MODEL, choice)
     settings, seed = parse(Gatv2Settings, choice.settings), (choice.seed or 0) % 2**32
     examples, checks = read_checked(sources, need_answers=True), read_checked(dev, need_answers=True)

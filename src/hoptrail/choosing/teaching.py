@@ -2,12 +2,13 @@
 
 import shutil
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, replace
+from dataclasses import asdict
 from pathlib import Path
 from statistics import fmean
 
 import orjson
 
+from hoptrail.cards import over_earlier
 from hoptrail.choosing.examples import read_checked
 from hoptrail.choosing.meaning import write_meaning
 from hoptrail.choosing.teacher import Settings, Teacher
@@ -36,10 +37,8 @@ def write_model(
     examples, checks = read_checked(sources, need_answers=True), read_checked(dev, need_answers=True)
     if part := manifest.models.get(MODEL):
         previous = part_folder(root, part)
-        choice = choice.over(Choice(**orjson.loads((previous / "model.json").read_bytes())["choice"]))
         examples = ([] if forget else read_checked([previous / _EXAMPLES], need_answers=True)) + examples
-    if choice.encoder and Path(choice.encoder).is_dir():  # it is looked for again, from any other folder
-        choice = replace(choice, encoder=str(Path(choice.encoder).resolve()))
+    choice = over_earlier(writer, MODEL, choice)
     settings, text_model = parse(Settings, choice.settings), text_model_name(choice.encoder)
     examples = list({(each.question, each.choices): each for each in examples}.values())
     if not examples:
