@@ -49,6 +49,13 @@ def test_the_text_branch_gives_the_encoders_own_first_state(kind, tuned):
     expected = model(input_ids=ids, attention_mask=mask.long()).last_hidden_state[:, 0]
     found = PairEncoder(model, tuned).eval()(TextBatch(ids, torch.zeros_like(ids), mask))
     assert torch.allclose(found, expected, atol=1e-4)
+    learning = [
+        each for name, each in model.named_parameters() if each.requires_grad and "pooler" not in name
+    ]
+    gradients = [
+        torch.autograd.grad(each[:, 0].sum(), learning, materialize_grads=True) for each in (found, expected)
+    ]
+    assert all(torch.allclose(ours, theirs, atol=1e-3) for ours, theirs in zip(*gradients, strict=True))
 
 
 def test_remembered_states_survive_an_interruption(tiny_encoder, tmp_path):
@@ -89,7 +96,8 @@ def test_paths_are_counted_as_a_plain_loop_counts_them(graph):
     assert dict(zip(kinds.tolist(), counts.tolist(), strict=True)) == expected
 
 
-def test_every_tensor_follows_the_model_to_another_device():
+def test_every_tensor_follows_the_model_to_another_device(monkeypatch):
+    monkeypatch.setattr("torch.fx.experimental._config.meta_nonzero_assume_all_nonzero", True)
     network = Gatv2(PairEncoder(encoder("bert"), 2), 8, 2 * RELATIONS, Gatv2Settings(width=8)).to("meta")
     graph = PairGraph(np.arange(2), np.array([1, 2]), np.ones(2, np.float32), np.array([[0, 1, 1, 0]]))
     with making_on(torch.device("meta")):

@@ -66,9 +66,26 @@ class PairEncoder(nn.Module):
 
 
 def _through(layers: Any, states: Tensor, mask: Tensor) -> Tensor:
+    """What `layers` give. Only attention sees padding, which would be a tenth of the other work."""
+    real, places = mask.flatten().nonzero()[:, 0], mask.flatten().cumsum(0) - 1
+
+    def padded(tokens: Tensor) -> Tensor:
+        return tokens.index_select(0, places).unflatten(0, mask.shape)
+
+    tokens = states.flatten(0, 1).index_select(0, real)
     for layer in layers:
-        states = layer(states, mask[:, None, None, :])
-    return states
+        attention = layer.attention.self
+        queries, keys, values = (
+            padded(project(tokens)).unflatten(2, (attention.num_attention_heads, -1)).transpose(1, 2)
+            for project in (attention.query, attention.key, attention.value)
+        )
+        gathered = nn.functional.scaled_dot_product_attention(
+            queries, keys, values, mask[:, None, None], attention.dropout.p if layer.training else 0
+        )
+        gathered = gathered.transpose(1, 2).reshape(len(places), -1).index_select(0, real)
+        tokens = layer.attention.output(gathered, tokens)
+        tokens = layer.output(layer.intermediate(tokens), tokens)
+    return padded(tokens)
 
 
 def _first_token(layer: Any, states: Tensor, mask: Tensor) -> Tensor:
