@@ -107,6 +107,23 @@ def test_an_encoding_may_show_only_at_the_end(tmp_path, ending, encoding):
     assert in_blocks(6, read_text, path) == read_text(path) == text
 
 
+@pytest.mark.parametrize("count", [1, 2, 30])
+@pytest.mark.parametrize(
+    ("words", "encoding"),
+    [("映衬 差异 虚词 悬臂 北京", "gbk"), ("Íñigo Ibáñez Núñez Größe Conceição Zoë André", "cp1252")],
+)
+def test_long_english_lines_do_not_hide_an_encoding(tmp_path, words, encoding, count):
+    chance = random.Random(count)
+    for _ in range(12):
+        names = chance.choices(words.split(), k=count)
+        text = "".join(
+            f"The International Journal of Medical Research,published in,{each}\n" for each in names
+        )
+        (path := tmp_path / "f.csv").write_bytes(text.encode(encoding))
+        found = in_blocks(10**6, read_text, path)
+        assert found == text or (count < 30 and "GB18030 or Windows-1252" in found)
+
+
 def test_a_file_in_two_encodings_is_refused(tmp_path):
     (path := tmp_path / "f.tsv").write_bytes("Zoë\tr\tb\n".encode() * 2000 + "Zoë\tr\tc\n".encode("cp1252"))
     assert "in one encoding" in in_blocks(10**6, read_text, path)

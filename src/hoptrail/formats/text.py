@@ -19,7 +19,9 @@ from hoptrail.formats.large_text import opened_bytes
 
 BLOCK_BYTES = 1 << 22
 _LINES_THAT_SHOW_AN_ENCODING = 1000
+_LEAST_LEAD = 4  # a few short words may fit two encodings, and the likelier is then often the wrong one
 _ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "gb18030", "cp1252")
+_WORD = re.compile(rb"[^\s,;]+[\s,;]?")
 # Numbers stay as typed, since they may be ids: 1.10 is not 1.1.
 _JSON = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=str)
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[\s*[\[{]")
@@ -78,12 +80,22 @@ class TextFile:
     def _encoding(self) -> str:
         import chardet
 
-        # Lines of ASCII say nothing, and would drown a few words of GBK.
+        sample, size = self._telling_part()
+        best, *others = chardet.detect_all(
+            sample, ignore_threshold=True, max_bytes=size, include_encodings=_ENCODINGS
+        )
+        if others and best["confidence"] < _LEAST_LEAD * others[0]["confidence"]:
+            names = " or ".join(sorted(str(each["encoding"]) for each in (best, others[0])))
+            raise HoptrailError(f"{self.path}: too little shows whether this is {names}; save it in UTF-8.")
+        return codecs.lookup(best["encoding"] or "utf-8").name
+
+    def _telling_part(self) -> tuple[bytes, int]:
+        """A sample and how much of it to judge by. Words of ASCII say nothing, and would drown the others."""
         lines = (line for block in filterfalse(_is_ascii, self._raw()) for line in io.BytesIO(block))
         telling = list(islice(filterfalse(_is_ascii, lines), _LINES_THAT_SHOW_AN_ENCODING + 1))
-        size = sum(map(len, telling[:_LINES_THAT_SHOW_AN_ENCODING]))
-        found = chardet.detect(b"".join(telling), max_bytes=size, include_encodings=_ENCODINGS)
-        return codecs.lookup(found["encoding"] or "utf-8").name
+        if not any(b"\0" in line for line in telling):  # UTF-16 cannot be cut at a byte
+            telling = [b"".join(filterfalse(_is_ascii, _WORD.findall(line))) for line in telling]
+        return b"".join(telling), sum(map(len, telling[:_LINES_THAT_SHOW_AN_ENCODING]))
 
     def _in_utf8(self) -> Iterator[bytes]:
         decoder = None
