@@ -183,6 +183,23 @@ def test_every_experiment_runs_and_no_run_is_made_twice(bare, settings, tiny_enc
     assert all(row["value"] > 0 for row in tables["latency"])
 
 
+@pytest.mark.parametrize("role", ["encoder", "vectors"])
+def test_a_run_is_made_again_when_its_model_folder_changes(bare, settings, tiny_encoder, tmp_path, role):
+    pool = Split.whole(read_checked(questions(range(12)), need_answers=True))
+    folder = shutil.copytree(tiny_encoder, tmp_path / "model")
+    sources = {"encoder": tiny_encoder, "vectors": tiny_encoder, role: str(folder)}
+    quick = parse(Gatv2Settings, settings | {"epochs": 1, "vectors": sources["vectors"]})
+
+    def runs():
+        bench = Workbench(tmp_path / "out", bare.names, pool[:8], sources["encoder"], 0)
+        Study(bench, pool[:8], pool[8:10], pool[10:], quick, 0).run()
+        return len(list(tmp_path.glob("out/run-*")))
+
+    assert (runs(), runs()) == (1, 1)
+    (folder / "model.safetensors").touch()
+    assert runs() == 2
+
+
 def test_the_leakage_controls_hide_the_facts_that_give_the_test_away(bare, settings, tiny_encoder, tmp_path):
     pool = Split.whole(read_checked(questions(range(30)), need_answers=True))
     bench = Workbench(tmp_path, bare.names, pool[:20], tiny_encoder, 0)

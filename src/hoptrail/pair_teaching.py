@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from hoptrail.cache import cache_folder, digest
+from hoptrail.cache import cache_folder, digest, stamp
 from hoptrail.cards import over_earlier, register
 from hoptrail.choosing.examples import read_checked
 from hoptrail.errors import HoptrailError
@@ -36,8 +36,14 @@ def write_model(writer: Writer, sources: Sequence[object], dev: Sequence[object]
     train, watched, encoder = Split.whole(examples), Split.whole(checks), choice.encoder or PAIR_ENCODER
     if not checks:
         train, watched = train.with_some_held_out(np.random.default_rng(seed))
-    recipe = (writer.manifest.segments, train.contents(), watched.contents(), encoder, settings, seed)
-    work = cache_folder("runs") / digest(*recipe, current_workers().rank)
+    recipe = (
+        writer.manifest.segments,
+        train.contents(),
+        watched.contents(),
+        stamp(encoder),
+        settings.stamped(),
+    )
+    work = cache_folder("runs") / digest(*recipe, seed, current_workers().rank)
     bench = Workbench(work, Names(Graph(writer.manifest.segment_folders(writer.root))), train, encoder, seed)
     model = bench.model(settings, seed)
     lessons = bench.pairs(train, model, settings), train.answers()

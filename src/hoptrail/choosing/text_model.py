@@ -9,7 +9,7 @@ import numpy as np
 from tokenizers import Tokenizer
 
 from hoptrail.arrays import Array
-from hoptrail.cache import cache_folder, digest
+from hoptrail.cache import cache_folder, digest, stamp
 from hoptrail.choosing.terms import is_chinese
 from hoptrail.errors import HoptrailError
 from hoptrail.runtime.sessions import open_session
@@ -43,13 +43,7 @@ def text_scores(name: str, question: str, choices: Sequence[str], context: str =
 
 
 def open_text_model(name: str) -> "TextModel":
-    identity: list[object] = [_EXPORT_VERSION, name]
-    if Path(name).is_dir():
-        files = sorted(Path(name).resolve().iterdir())
-        identity += [
-            (str(file), file.stat().st_size, file.stat().st_mtime_ns) for file in files if file.is_file()
-        ]
-    folder = cache_folder("text-models") / digest(*identity)
+    folder = cache_folder("text-models") / digest(_EXPORT_VERSION, stamp(name))
     with _opening:
         if folder not in _opened:
             if not folder.exists():

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from hoptrail.arrays import Array
-from hoptrail.cache import digest
+from hoptrail.cache import digest, stamp
 from hoptrail.graph.kernels import edges_of
 from hoptrail.models.settings import Gatv2Settings
 from hoptrail.training.devices import best_device, making_on, mixed_precision, placed
@@ -56,7 +56,9 @@ class Study:
     def run(self) -> Outcome:
         splits = [each.contents() for each in (self.train, self.dev, self.test)]
         hidden = [each if each is None else np.packbits(each) for each in self._hidden()]
-        name = digest(self.bench.recipe, self.bench.encoder, splits, self.settings, self.seed, hidden)
+        name = digest(
+            self.bench.recipe, stamp(self.bench.encoder), splits, self.settings.stamped(), self.seed, hidden
+        )
         path = self.bench.folder / f"run-{name}.json"
         if not path.exists():
             checkpoint = self.bench.folder / f"checkpoint-{name}"

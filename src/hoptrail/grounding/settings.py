@@ -1,7 +1,8 @@
 """How concepts are found and subgraphs are cut."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 
+from hoptrail.cache import stamp
 from hoptrail.settings import one_of, within
 
 DEFAULT_ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
@@ -43,3 +44,9 @@ class GroundingSettings:
     t5_learning_rate: float = within(3e-4, 1e-6, 1)
     t5_batch_size: int = within(16, 1, 1024)
     t5_beams: int = within(4, 1, 16)
+
+    def stamped(self) -> dict[str, object]:
+        """The settings as a recipe, which changes if a file that they name does."""
+        return asdict(self) | {
+            name: stamp(getattr(self, name)) for name in ("vectors", "relevance_encoder", "t5")
+        }

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from hoptrail.cache import cache_folder, digest, made_once
+from hoptrail.cache import cache_folder, digest, made_once, stamp
 from hoptrail.choosing.terms import terms
 from hoptrail.formats.choices import ChoiceExample
 from hoptrail.grounding.candidates import Phrase
@@ -57,9 +57,8 @@ def prepare_t5(
     chosen = [examples[place] for place in places]
     pairs = zip(chosen, finder.in_questions([each.question for each in chosen]), strict=True)
     lessons = [(each.question, SEPARATOR.join(target_of(each.concept, parsed))) for each, parsed in pairs]
-    files = sorted((file.name, file.stat().st_mtime_ns) for file in source.iterdir())
     training = (settings.t5_epochs, settings.t5_learning_rate, settings.t5_batch_size, seed)
-    key = digest(str(source.resolve()), files, lessons, training)
+    key = digest(stamp(source), lessons, training)
     tuned = made_once(
         cache_folder("extractors") / key, lambda draft: _fine_tune(source, lessons, settings, seed, draft)
     )

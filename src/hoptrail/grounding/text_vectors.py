@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 
 from hoptrail.arrays import Array, map_array, save_arrays
-from hoptrail.cache import cache_folder, digest, made_once
+from hoptrail.cache import cache_folder, digest, made_once, stamp
 from hoptrail.choosing.terms import FUNCTION_WORDS, lemma
 from hoptrail.errors import HoptrailError
 from hoptrail.grounding.links import link_files
@@ -70,7 +70,7 @@ def _prepare_words(path: Path) -> Path:
 
     if not path.is_file():
         raise HoptrailError(f"The file of vectors {path} does not exist.")
-    key = digest(str(path.resolve()), path.stat().st_size, path.stat().st_mtime_ns)
+    key = digest(stamp(path))
 
     def write(folder: Path) -> None:
         terms, rows = read_numberbatch(path)

@@ -1,6 +1,5 @@
 """Questions paired with each of their choices, as tokens."""
 
-import hashlib
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
@@ -10,6 +9,7 @@ import torch
 from tokenizers import Tokenizer
 
 from hoptrail.arrays import Array
+from hoptrail.cache import digest, stamp
 from hoptrail.models.pair_encoder import PairEncoder, TextBatch
 from hoptrail.progress import track
 
@@ -39,9 +39,8 @@ class PairTexts:
 
     def remember_frozen(self, encoder: PairEncoder, folder: Path) -> None:
         """Put the pairs through the frozen layers once, into a file. An interrupted call resumes."""
-        digest = hashlib.sha256(self._ids.data)
-        digest.update(f"{encoder.model.name_or_path} {encoder.frozen_layers}".encode())
-        path, size = folder / f"states-{digest.hexdigest()[:20]}", 2 * encoder.width
+        name = digest(self._ids, self.lengths, stamp(encoder.model.name_or_path), encoder.frozen_layers)
+        path, size = folder / f"states-{name}", 2 * encoder.width
         order = np.argsort(self.lengths, kind="stable")  # pairs of one length need no padding
         ends = np.cumsum(self.lengths[order])
         with path.open("ab") as file, torch.no_grad():

@@ -8,7 +8,7 @@ import numpy as np
 import orjson
 import torch
 
-from hoptrail.cache import cache_folder, digest, made_once
+from hoptrail.cache import cache_folder, digest, made_once, stamp
 from hoptrail.errors import HoptrailError
 from hoptrail.models.pretrained import fetch_encoder, load_encoder
 from hoptrail.runtime.encoder import Encoder
@@ -36,16 +36,13 @@ _CALIBRATION = (
 def prepare_encoder(name: str, layers: int) -> Path:
     """A folder with the first `layers` layers of the encoder, its whole self, and its lexicon."""
     source = fetch_encoder(name)
-    files = sorted((file.name, file.stat().st_size, file.stat().st_mtime_ns) for file in source.iterdir())
 
     def write(draft: Path) -> None:
         log.info("Preparing %s; this happens once.", name)
         _export_encoder(name, source, layers, draft)
         write_lexicon(Encoder(draft, FULL_DEPTH))
 
-    return made_once(
-        cache_folder("encoders") / digest(_EXPORT_VERSION, str(source.resolve()), files, layers), write
-    )
+    return made_once(cache_folder("encoders") / digest(_EXPORT_VERSION, stamp(source), layers), write)
 
 
 class _TokenStates(torch.nn.Module):

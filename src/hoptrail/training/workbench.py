@@ -1,7 +1,7 @@
 """What is costly to work out about questions with choices, kept in a folder for the next run."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
@@ -76,7 +76,7 @@ class Workbench:
         self._graphs: dict[str, dict[int, list[PairGraph]]] = {}
 
     def grounding(self, settings: Gatv2Settings) -> Path:
-        finding = {name: value for name, value in asdict(settings).items() if name.startswith(_FINDING)}
+        finding = {name: value for name, value in settings.stamped().items() if name.startswith(_FINDING)}
         return made_once(
             self.folder / f"grounding-{digest(self.recipe, finding)}",
             lambda folder: prepare(self.names, self._corpus, settings, self._seed, folder),
