@@ -2,6 +2,7 @@
 
 import shutil
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -225,3 +226,11 @@ def test_a_namesake_never_stands_in_for_the_entity_named(copy, staff_file, tmp_p
 @pytest.mark.parametrize("question", ["=1+1", "is 5 more than 3?"])
 def test_arithmetic_is_not_answered(staff, question):
     assert staff.ask(question).status == "unknown"
+
+
+def test_an_encoder_folder_is_found_again_from_another_directory(staff_file, quick, tmp_path, monkeypatch):
+    monkeypatch.chdir(Path(quick["encoder"]).parent)
+    kb = hoptrail.build(staff_file, tmp_path / "kb", **quick | {"encoder": Path(quick["encoder"]).name})
+    monkeypatch.chdir(tmp_path)
+    kb.train([{"question": "where is T1 based?", "answers": ["Lisbon"]}])
+    assert kb.info()["models"]["paths"]["examples"] == 1

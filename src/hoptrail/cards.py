@@ -7,13 +7,13 @@ from typing import Any
 import orjson
 
 from hoptrail.errors import HoptrailError
-from hoptrail.folder import Manifest, Writer, part_folder
+from hoptrail.folder import CARD, Manifest, Writer, card_in, part_folder
 from hoptrail.training.settings import Choice
 
 
 def read_card(root: Path, manifest: Manifest, name: str) -> dict[str, Any]:
     part = manifest.models.get(name)
-    return orjson.loads((part_folder(root, part) / "model.json").read_bytes()) if part else {}
+    return card_in(part_folder(root, part)) if part else {}
 
 
 def current_card(root: Path, manifest: Manifest, name: str) -> dict[str, Any]:
@@ -36,5 +36,5 @@ def over_earlier(writer: Writer, name: str, choice: Choice) -> Choice:
 def register(writer: Writer, name: str, folder: Path, choice: Choice, card: dict[str, Any]) -> None:
     given = {setting: str(value) for setting, value in choice.settings.items()}
     card |= {"choice": Choice(choice.encoder, card["seed"], dict(given))}
-    (folder / "model.json").write_bytes(orjson.dumps(card))
+    (folder / CARD).write_bytes(orjson.dumps(card))
     writer.manifest.models[name] = folder.name

@@ -8,6 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
+from typing import Any
 
 import orjson
 
@@ -15,6 +16,7 @@ from hoptrail.errors import HoptrailError
 
 FORMAT = 1
 DEFAULT_MODEL = "paths"
+CARD = "model.json"
 _MANIFEST = "hoptrail.json"
 _DRAFT = "hoptrail.json.new"
 _LOCK = "hoptrail.lock"
@@ -52,6 +54,11 @@ class Manifest:
 
 def part_folder(root: Path, name: str) -> Path:
     return root / _PARTS / name
+
+
+def card_in(folder: Path) -> dict[str, Any]:
+    """How the model in `folder` was trained."""
+    return dict(orjson.loads((folder / CARD).read_bytes()))
 
 
 def damaged(root: Path, detail: object) -> HoptrailError:

@@ -5,10 +5,8 @@ from pathlib import Path
 from threading import RLock
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar, cast
 
-import orjson
-
 from hoptrail.errors import HoptrailError
-from hoptrail.folder import DEFAULT_MODEL, Manifest, damaged, part_folder, read_manifest
+from hoptrail.folder import DEFAULT_MODEL, Manifest, card_in, damaged, part_folder, read_manifest
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.names import Names
 from hoptrail.results import Result
@@ -37,8 +35,7 @@ class Snapshot:
         self.root, self.manifest = root.absolute(), manifest
         self.names = Names(Graph(manifest.segment_folders(root)))
         self.cards: dict[str, Any] = {
-            name: orjson.loads((part_folder(root, part) / "model.json").read_bytes())
-            for name, part in manifest.models.items()
+            name: card_in(part_folder(root, part)) for name, part in manifest.models.items()
         }
         self._lock = RLock()
         self._loaded: dict[str, object] = {}

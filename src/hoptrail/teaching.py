@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import orjson
 
+from hoptrail.cards import over_earlier
 from hoptrail.errors import HoptrailError
 from hoptrail.folder import DEFAULT_MODEL, Writer, part_folder
 from hoptrail.formats.questions import Example, read_examples
@@ -21,8 +22,7 @@ def write_model(writer: Writer, examples: Sequence[Example], choice: Choice, for
     """Train on `examples` and the saved ones, and save them all. A question's new answers replace its old."""
     root, manifest = writer.root, writer.manifest
     previous = part_folder(root, manifest.models[DEFAULT_MODEL]) if DEFAULT_MODEL in manifest.models else None
-    if previous:
-        choice = choice.over(Choice(**orjson.loads((previous / "model.json").read_bytes())["choice"]))
+    choice = over_earlier(writer, DEFAULT_MODEL, choice)
     parse(Settings, choice.settings)  # so that a mistake shows before the slow import
     from hoptrail.training.paths import teach
 

@@ -20,7 +20,7 @@ from hoptrail.choosing.sentences import open_sentences
 from hoptrail.choosing.stated import Stated, find_spelled_out, find_stated
 from hoptrail.choosing.text_model import text_model_name
 from hoptrail.choosing.weights import MODEL, Weights, softmax
-from hoptrail.folder import Manifest, damaged, part_folder
+from hoptrail.folder import Manifest, card_in, damaged, part_folder
 from hoptrail.linking.names import Names
 
 if TYPE_CHECKING:
@@ -53,7 +53,7 @@ class Chooser:
         weights, trained_with, meaning = Weights(), None, None
         try:
             if part := manifest.models.get(MODEL):
-                card = orjson.loads((part_folder(root, part) / "model.json").read_bytes())
+                card = card_in(part_folder(root, part))
                 trained_with = card["choice"]["encoder"]
                 weights = Weights(**orjson.loads((part_folder(root, part) / "weights.json").read_bytes()))
                 meaning = (

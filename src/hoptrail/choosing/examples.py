@@ -2,14 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from math import isclose
 from statistics import fmean
 
+import numpy as np
+
+from hoptrail.arrays import Array
 from hoptrail.choosing.limits import checked_choices, plain
 from hoptrail.choosing.results import ChoiceResult, ChoiceScores
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.choices import ChoiceExample, read_choices
 from hoptrail.progress import track
+
+_ROUNDING = 1e-6
 
 
 def read_checked(sources: Iterable[object], need_answers: bool) -> list[ChoiceExample]:
@@ -23,6 +27,12 @@ def read_checked(sources: Iterable[object], need_answers: bool) -> list[ChoiceEx
     return examples
 
 
+def credit(chances: Array, answer: int) -> float:
+    """1 for a right answer. A tie that includes it earns its share, so the order of choices earns nothing."""
+    is_tied = chances >= chances.max() * (1 - _ROUNDING)
+    return float(is_tied[answer] / is_tied.sum())
+
+
 def score(examples: Sequence[ChoiceExample], results: Iterable[ChoiceResult]) -> ChoiceScores:
     if not examples:
         raise HoptrailError("There are no questions to score.")
@@ -31,14 +41,13 @@ def score(examples: Sequence[ChoiceExample], results: Iterable[ChoiceResult]) ->
         merged: dict[str, float] = defaultdict(float)
         for choice in result.choices:
             merged[plain(choice.text)] += choice.probability
-        best = max(merged.values())
-        tied = [text for text, probability in merged.items() if isclose(probability, best)]
-        credit = (plain(example.choices[example.answer or 0]) in tied) / len(tied)
-        by_basis.setdefault(result.basis, []).append((credit, best))
+        answer = list(merged).index(plain(example.choices[example.answer or 0]))
+        chances = np.array([*merged.values()])
+        by_basis.setdefault(result.basis, []).append((credit(chances, answer), chances.max()))
     scores = _summed([row for rows in by_basis.values() for row in rows])
     scores.by_basis = {basis: _summed(rows) for basis, rows in sorted(by_basis.items())}
     return scores
 
 
 def _summed(rows: list[tuple[float, float]]) -> ChoiceScores:
-    return ChoiceScores(len(rows), fmean(credit for credit, _ in rows), fmean(best for _, best in rows))
+    return ChoiceScores(len(rows), fmean(earned for earned, _ in rows), fmean(best for _, best in rows))

@@ -8,7 +8,7 @@ from statistics import fmean
 
 import orjson
 
-from hoptrail.cards import over_earlier
+from hoptrail.cards import over_earlier, read_card
 from hoptrail.choosing.examples import read_checked
 from hoptrail.choosing.meaning import write_meaning
 from hoptrail.choosing.teacher import Settings, Teacher
@@ -16,7 +16,7 @@ from hoptrail.choosing.terms import is_chinese
 from hoptrail.choosing.text_model import NO_TEXT_MODEL, text_model_name, text_scores
 from hoptrail.choosing.weights import MODEL
 from hoptrail.errors import HoptrailError
-from hoptrail.folder import DEFAULT_MODEL, Writer, part_folder
+from hoptrail.folder import CARD, DEFAULT_MODEL, Writer, part_folder
 from hoptrail.formats.choices import ChoiceExample
 from hoptrail.runtime.encoder import Encoder
 from hoptrail.settings import parse
@@ -55,7 +55,7 @@ def write_model(
         write_meaning(folder, meaning, manifest.sentences)
     card = {"examples": len(examples), "seed": choice.seed or 0, "settings": settings}
     card |= {"encoder": Path(text_model).name if Path(text_model).is_dir() else text_model}
-    (folder / "model.json").write_bytes(orjson.dumps(card | {"choice": asdict(choice)}))
+    (folder / CARD).write_bytes(orjson.dumps(card | {"choice": asdict(choice)}))
     (folder / "weights.json").write_bytes(orjson.dumps(weights))
     records = (
         {"question": each.question, "choices": each.choices, "index": each.answer} for each in examples
@@ -66,10 +66,9 @@ def write_model(
 
 def _encoder_name(writer: Writer, examples: Sequence[ChoiceExample]) -> str:
     """The one that the user chose for `paths`, or else the default for the examples' language."""
-    if part := writer.manifest.models.get(DEFAULT_MODEL):
-        card = orjson.loads((part_folder(writer.root, part) / "model.json").read_bytes())
-        if name := card["choice"]["encoder"]:
-            return str(name)
+    card = read_card(writer.root, writer.manifest, DEFAULT_MODEL)
+    if card and card["choice"]["encoder"]:
+        return str(card["choice"]["encoder"])
     share = fmean(is_chinese(split_words(each.question)) for each in examples)
     return default_encoder(share if share > _SOME_CHINESE else 0)
 

@@ -4,10 +4,9 @@ import logging
 from pathlib import Path
 
 import numpy as np
-import orjson
 
 from hoptrail.arrays import Array
-from hoptrail.folder import Manifest, damaged, part_folder
+from hoptrail.folder import Manifest, card_in, damaged, part_folder
 from hoptrail.inference import logistic
 from hoptrail.inference.vectors import Vectors, embeddings_name
 from hoptrail.models.score_functions import SCORE_FUNCTIONS
@@ -30,7 +29,7 @@ def open_proposer(root: Path, manifest: Manifest) -> Proposer | None:
     parts = filter(None, (manifest.models.get(embeddings_name(score)) for score in SCORE_FUNCTIONS))
     try:
         folders = [part_folder(root, part) for part in parts]
-        cards = {folder: orjson.loads((folder / "model.json").read_bytes()) for folder in folders}
+        cards = {folder: card_in(folder) for folder in folders}
         current = [folder for folder in folders if cards[folder]["segments"] == manifest.segments]
         if folders and not current:
             log.warning(

@@ -8,6 +8,7 @@ import numpy as np
 import orjson
 
 from hoptrail.arrays import Array, map_array
+from hoptrail.folder import card_in
 from hoptrail.graph.schema import Schema
 from hoptrail.linking.phrasing import Phrasing
 from hoptrail.runtime.encoder import Encoder, even_batches
@@ -42,7 +43,7 @@ class Exported:
 
     def __init__(self, folder: Path) -> None:
         self.encoder = Encoder(folder)
-        self.card = orjson.loads((folder / "model.json").read_bytes())
+        self.card = card_in(folder)
         self.phrasing = Phrasing(**orjson.loads((folder / "phrasing.json").read_bytes()))
         self.session = open_session((folder / "paths.onnx").read_bytes())
         self.step_keys = open_session((folder / "step_keys.onnx").read_bytes())

@@ -10,6 +10,7 @@ import numpy as np
 import torch
 
 from hoptrail.arrays import Array
+from hoptrail.choosing.examples import credit
 from hoptrail.models.pair_model import PairModel, PairSet
 from hoptrail.models.settings import Gatv2Settings
 from hoptrail.training.loop import fit, seeded
@@ -61,9 +62,7 @@ def teach(
 
 
 def credits(probabilities: Sequence[Array], answers: Array) -> Array:
-    """1 for a right answer. A tie that includes it earns its share, so the order of choices earns nothing."""
-    ties = [own >= own.max() * (1 - 1e-6) for own in probabilities]
-    return np.array([own[answer] / own.sum() for own, answer in zip(ties, answers, strict=True)])
+    return np.array([credit(own, answer) for own, answer in zip(probabilities, answers, strict=True)])
 
 
 def accuracy(probabilities: Sequence[Array], answers: Array) -> float:

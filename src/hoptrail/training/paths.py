@@ -12,6 +12,7 @@ from pathlib import Path
 import orjson
 
 from hoptrail.errors import HoptrailError
+from hoptrail.folder import card_in
 from hoptrail.formats.questions import Example
 from hoptrail.linking.names import Names
 from hoptrail.linking.phrasing import Phrasing
@@ -68,7 +69,7 @@ def teach(
     keys = {each.id: name_key(each) for each in relations}
     recipe = (version("hoptrail"), source.name, seed, replace(settings, example_steps=0), keys, practice)
     digest = hashlib.sha256(repr(recipe).encode()).hexdigest()
-    if previous and orjson.loads((previous / "model.json").read_bytes()).get("practice") == digest:
+    if previous and card_in(previous).get("practice") == digest:
         trainer.load(previous / _PRACTICE_WEIGHTS)
     else:
         trainer.practise(practice + generator.lessons(count - len(practice)))
