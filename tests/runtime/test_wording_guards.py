@@ -8,6 +8,7 @@ from hoptrail.linking.question import Question
 from hoptrail.retrieval.execute import execute
 from hoptrail.retrieval.reading import NO_NODE, NO_STEP, Ask, Branch, Link, Pick, Reading
 from hoptrail.runtime.clauses import drops_a_conjunct, has_several_questions
+from hoptrail.runtime.qualifiers import drops_a_qualifier
 from hoptrail.runtime.sought import as_sought, gives_a_value_for_a_thing
 from hoptrail.words import MENTION, split_words
 
@@ -134,3 +135,27 @@ def test_a_quantity_names_only_what_it_equals(names):
 def test_from_question_to_result(staff, question, cause, value):
     result = staff.ask(question)
     assert (result.cause, result.value) == (cause, value)
+
+
+@pytest.mark.parametrize(
+    ("text", "operator", "expected"),
+    [
+        ("are all films by x long", Ask.WHETHER, True),
+        ("did x direct only x", Ask.WHETHER, True),
+        ("x只拍了x吗", Ask.WHETHER, True),
+        ("x的电影都是x吗", Ask.WHETHER, True),
+        ("who directed only x", Ask.LIST, True),
+        ("which is better x or x", Pick.LARGEST, True),
+        ("did x direct films at all", Ask.WHETHER, False),
+        ("x和x都是x的吗", Ask.WHETHER, False),
+        ("x的首都是x吗", Ask.WHETHER, False),
+        ("list all films by x", Ask.LIST, False),
+        ("who is the only child of x", Ask.LIST, False),
+        ("who is best paid", Pick.LARGEST, False),
+        ("who has the best salary", Pick.LARGEST, False),
+    ],
+)
+def test_a_qualifier_is_never_dropped(names, text, operator, expected):
+    operators = {"ask": operator} if isinstance(operator, Ask) else {"pick": operator}
+    reading = Reading((Branch(0, (step(names, "directed_by"),)),), measure=step(names, "salary"), **operators)
+    assert drops_a_qualifier(names.graph, wording(text), reading) is expected

@@ -12,6 +12,7 @@ from hoptrail.runtime.clauses import drops_a_conjunct
 from hoptrail.runtime.drafting import Draft, Drafter, crowding
 from hoptrail.runtime.heads import Verdict
 from hoptrail.runtime.namesakes import Candidate, Starts, run, same_answers
+from hoptrail.runtime.qualifiers import drops_a_qualifier
 from hoptrail.runtime.reader import Interpretation
 from hoptrail.runtime.shapes import likely_shapes
 from hoptrail.runtime.sought import as_sought, gives_a_value_for_a_thing
@@ -121,7 +122,8 @@ def final_verdict(graph: Graph, ranking: Ranking, unfamiliar_words: int) -> Verd
         return Verdict.MISLINKED
     if gives_a_value_for_a_thing(graph, wording, reading):
         return Verdict.NO_RELATION
-    return Verdict.UNSUPPORTED if drops_a_conjunct(graph, wording, reading) else verdict
+    drops_words = drops_a_conjunct(graph, wording, reading) or drops_a_qualifier(graph, wording, reading)
+    return Verdict.UNSUPPORTED if drops_words else verdict
 
 
 def _verdicts(
