@@ -49,6 +49,7 @@ def test_evidence_is_stated_where_it_says(demo):
         "what is the longest river?",
         "why did Mary Shelley write Frankenstein?",
         "where was Mark Twain born?",
+        "did Jane Austen write only Mansfield Park?",
     ],
 )
 def test_what_the_graph_cannot_answer(demo, question):
@@ -76,6 +77,26 @@ def test_what_the_graph_cannot_answer(demo, question):
 def test_other_kinds_of_question(demo, question, value, expected):
     result = demo.ask(question)
     assert (result.status, result.value, labels(result)) == ("answered", value, expected)
+
+
+@pytest.mark.parametrize(
+    ("question", "choices"),
+    [
+        (
+            "Which of these novels was published first?",
+            ["Mansfield Park", "Sense and Sensibility", "Jane Eyre"],
+        ),
+        (
+            "Which statement is true?",
+            ["Leo Tolstoy wrote Mansfield Park", "Jane Austen wrote Mansfield Park"],
+        ),
+        ("Jane Austen was born in Aracataca.", ["True", "False"]),
+    ],
+)
+def test_quiz_forms(demo, question, choices, monkeypatch):
+    monkeypatch.setenv("HOPTRAIL_TEXT_MODEL", "none")
+    result = demo.choose(question, choices)
+    assert (result.index, result.basis) == (1, "stated")
 
 
 def test_a_new_relation_works_from_its_name(demo, tmp_path):

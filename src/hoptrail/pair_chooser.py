@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 
 from hoptrail.arrays import Array
 from hoptrail.cards import current_card
-from hoptrail.choosing.limits import checked_choices, plain
+from hoptrail.choosing.limits import checked_choices, plain, plain_choices
 from hoptrail.choosing.results import Basis, ChoiceResult, ScoredChoice
 from hoptrail.choosing.scoring import add_evidence
 from hoptrail.folder import Manifest, damaged, part_folder
@@ -55,7 +55,7 @@ class PairChooser:
 
     def choose(self, question: str, choices: Sequence[str]) -> ChoiceResult:
         given = checked_choices(question, choices)
-        asked = (plain(question), list(dict.fromkeys(map(plain, given))))
+        asked = (plain(question), list(dict.fromkeys(plain_choices(given))))
         scored = [ScoredChoice(text) for text in asked[1]]
         with torch.no_grad(), making_on(self._device):
             texts = self._model.texts([asked])

@@ -68,7 +68,7 @@ def test_paths_is_spared_only_longer_everyday_wording(
 ):
     words = [(word, "IsA", "word") for word in chooser._EVERYDAY_WORDS] * has_everyday_words
     kb, read = make_kb([*THINGS, *words, ("Ada", "AtLocation", "bed")]), []
-    monkeypatch.setattr(chooser, "find_stated", lambda _, names, case: read.append(case.question))
+    monkeypatch.setattr(chooser, "find_stated", lambda _, names, case, **options: read.append(case.question))
     chooser.Chooser(kb.path, read_manifest(kb.path), kb.names, paths=object()).choose(question, ["yes", "no"])
     assert read == [question] * is_read
 

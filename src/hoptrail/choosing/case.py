@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from hoptrail.choosing.concepts import find_concepts
-from hoptrail.choosing.limits import plain
+from hoptrail.choosing.limits import plain, plain_choices
 from hoptrail.choosing.negation import affirmed
 from hoptrail.choosing.terms import terms
 from hoptrail.choosing.vectors import Vectors
@@ -23,8 +23,11 @@ class Case:
         self.name_spans = {(each.first, each.end) for each in self.concepts if not each.is_nested}
         self.affirmed = affirmed(self.question, self.concepts)
         """The question without its negation, if it asks which choice something is not true of."""
-        self.choices = list(dict.fromkeys(map(plain, choices)))
+        given = plain_choices(choices)
+        self.choices = list(dict.fromkeys(given))
         """Each only once."""
+        self.places = [self.choices.index(choice) for choice in given]
+        """Of each choice that was given."""
         self.choice_words = [split_words(choice) for choice in self.choices]
         self.choice_concepts = [find_concepts(names, words, _CHOICE_CONCEPTS) for words in self.choice_words]
         self.vectors: Vectors | None = None
@@ -32,6 +35,3 @@ class Case:
 
     def texts(self) -> list[list[str]]:
         return [self.words, *self.choice_words]
-
-    def place(self, choice: str) -> int:
-        return self.choices.index(plain(choice))

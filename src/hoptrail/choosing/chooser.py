@@ -11,6 +11,8 @@ import orjson
 
 from hoptrail.arrays import Array
 from hoptrail.choosing.case import Case
+from hoptrail.choosing.claims import find_claims
+from hoptrail.choosing.extremes import find_extreme
 from hoptrail.choosing.hints import Hints
 from hoptrail.choosing.limits import checked_choices
 from hoptrail.choosing.meaning import open_meaning
@@ -70,7 +72,7 @@ class Chooser:
     def choose(self, question: str, choices: Sequence[str]) -> ChoiceResult:
         given = checked_choices(question, choices)
         case = Case(self._names, question, given)
-        stated = find_stated(self._paths, self._names, case) if self._paths and self._is_query(case) else None
+        stated = self._stated(self._paths, case) if self._paths and self._is_query(case) else None
         is_sure = stated and stated.proofs and stated.confidence >= _SURE
         if stated and not is_sure and self._is_common_knowledge(case):
             stated = None
@@ -85,6 +87,16 @@ class Chooser:
             probabilities, distinct, basis = self._by_hints(case, found, stated.confidence if stated else 0.0)
         result = ChoiceResult.of(question, given, distinct, probabilities, basis)
         return replace(result, reading=stated.reading) if stated else result
+
+    def _stated(self, paths: "Answerer", case: Case) -> Stated | None:
+        names = self._names
+        if self._has_everyday_words:  # too much is true that such a graph does not state
+            return find_stated(paths, names, case, may_reread=False)
+        return (
+            find_claims(paths, names, case)
+            or find_extreme(paths, self._scorer, names, case)
+            or find_stated(paths, names, case, may_reread=True)
+        )
 
     def _is_query(self, case: Case) -> bool:
         """Where every word is a node, a longer text of such words has countless readings and no sure one."""

@@ -7,7 +7,7 @@ from statistics import fmean
 import numpy as np
 
 from hoptrail.arrays import Array
-from hoptrail.choosing.limits import checked_choices, plain
+from hoptrail.choosing.limits import checked_choices, plain_choices
 from hoptrail.choosing.results import ChoiceResult, ChoiceScores
 from hoptrail.errors import HoptrailError
 from hoptrail.formats.choices import ChoiceExample, read_choices
@@ -39,9 +39,10 @@ def score(examples: Sequence[ChoiceExample], results: Iterable[ChoiceResult]) ->
     by_basis: dict[str, list[tuple[float, float]]] = {}
     for result, example in zip(track(results, "Choosing", len(examples)), examples, strict=True):
         merged: dict[str, float] = defaultdict(float)
-        for choice in result.choices:
-            merged[plain(choice.text)] += choice.probability
-        answer = list(merged).index(plain(example.choices[example.answer or 0]))
+        texts = plain_choices(example.choices)
+        for text, choice in zip(texts, result.choices, strict=True):
+            merged[text] += choice.probability
+        answer = list(merged).index(texts[example.answer or 0])
         chances = np.array([*merged.values()])
         by_basis.setdefault(result.basis, []).append((credit(chances, answer), chances.max()))
     scores = _summed([row for rows in by_basis.values() for row in rows])

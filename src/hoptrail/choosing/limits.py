@@ -1,5 +1,6 @@
 """What `choose` accepts."""
 
+import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Set
 
@@ -9,6 +10,8 @@ MAX_QUESTION_CHARACTERS = 1000
 MAX_CHOICE_CHARACTERS = 300
 MAX_CHOICES = 64
 MAX_CHARACTERS_OF_ALL_CHOICES = 4000
+
+_LABEL = re.compile(r"[(（]?([A-Za-z]|\d+)(?:[)）、．：] ?|[.:](?: |(?=[^\x00-\x7f])))(.+)")
 
 
 def checked_choices(question: str, choices: object) -> list[str]:
@@ -38,6 +41,17 @@ def checked_choices(question: str, choices: object) -> list[str]:
             f"The choices together are over {MAX_CHARACTERS_OF_ALL_CHOICES:,} characters long."
         )
     return texts
+
+
+def plain_choices(choices: Iterable[str]) -> list[str]:
+    """Each one `plain`, and without its label if all have one in order, as in "A. jam" and "B. saw"."""
+    texts = [plain(choice) for choice in choices]
+    labelled = [
+        match[2]
+        for number, match in enumerate(map(_LABEL.fullmatch, texts), 1)
+        if match and match[1].upper() in (str(number), chr(ord("A") + number - 1))
+    ]
+    return labelled if len(labelled) == len(texts) else texts
 
 
 def plain(text: str) -> str:

@@ -1,85 +1,102 @@
 """Which choices are a given answer or value, however they are worded."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache, partial
 
+from hoptrail.choosing.amounts import Span, amount_of
 from hoptrail.choosing.case import Case
-from hoptrail.choosing.terms import lemma
+from hoptrail.choosing.terms import is_chinese, lemma
+from hoptrail.graph.graph import Graph
 from hoptrail.graph.segment import NodeKind
 from hoptrail.linking.kernels import TYPO
 from hoptrail.linking.names import Names
-from hoptrail.literals import parse_literal
+from hoptrail.literals import Literal, parse_literal
 from hoptrail.results import Answer
+from hoptrail.retrieval.measures import span_of
+from hoptrail.units import unit_of
 from hoptrail.words import split_words
 
-_YES = ("yes", "true", "是", "是的", "对", "有", "正确")
-_NO = ("no", "false", "否", "不是", "不对", "不", "没有", "错", "错误")
-_ENGLISH_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
-_NUMBERS = {
-    **{word: number for number, word in enumerate(_ENGLISH_NUMBERS.split())},
-    **{word: number for number, word in enumerate("零一二三四五六七八九十")},
-    "两": 2,
-    "none": 0,
+_TRUTHS = {
+    **dict.fromkeys(("yes", "true", "是", "是的", "对", "有", "正确"), True),
+    **dict.fromkeys(("no", "false", "否", "不是", "不对", "不", "没有", "错", "错误"), False),
 }
-# A number, and at most its unit: "3 films" is 3, but "more than 3" and "3 million" are not.
-_QUANTITY = re.compile(
-    r"[$€£¥]?([+-]?\d[\d,.]*\d|[+-]?\d|[a-z]+\b|[^\W\d])\s*"
-    r"(?!hundred|thousand|[mb]illion|dozen|[km]$|[多余以十百千万亿])(?:[^\W\d]+(?: old)?|%)?\.?"
-)
 _FILLERS = frozenset(("a", "an", "the", "in", "at", "on", "to", "by", "from", "for", "of", "在"))
+_LEAD_IN = re.compile(
+    r"^(?:(?:it|he|she|they)(?:['’]s| is| was| are| were)?|both|only|(?:mr|mrs|ms|dr|prof)\.?) ",
+    re.IGNORECASE,
+)
+_BETWEEN_ITEMS = re.compile(r",? and |, | & |; |[、，和与及]")
+_LETTER = re.compile(r"(?i:both )?\(?([A-H])\)?\.?")
+
+Proofs = dict[int, list[Answer]]
+"""For the place of each right choice, the answers that it names."""
 
 
-def _quantity(choice: str) -> float | None:
-    if not (match := _QUANTITY.fullmatch(choice.lower())):
-        return None
-    literal = parse_literal(match[1])
-    return literal.value if literal else _NUMBERS.get(match[1])
+def truth_of(choice: str) -> bool | None:
+    return _TRUTHS.get("".join(split_words(re.split("[,，;]", choice)[0])))
 
 
 def choices_of_value(value: float | bool, choices: Sequence[str]) -> list[int]:
     if isinstance(value, bool):
-        wanted = _YES if value else _NO
-        openings = ["".join(split_words(re.split("[,，;]", choice)[0])) for choice in choices]
-        return [place for place, opening in enumerate(openings) if opening in wanted]
-    numbers = [_quantity(choice) for choice in choices]
-    if value in numbers:
-        return [place for place, number in enumerate(numbers) if number == value]
+        return [place for place, choice in enumerate(choices) if truth_of(choice) is value]
+    amounts = [(place, each) for place, choice in enumerate(choices) if (each := amount_of(choice))]
+    if exact := [place for place, each in amounts if each.holds(value, _as_it_stands)]:
+        return exact
     # A mean may be offered rounded, but 2 is not an answer of 2.4.
     digits = [len(match[1]) if (match := re.search(r"\.(\d+)", choice)) else 0 for choice in choices]
-    return [place for place, kept in enumerate(digits) if kept and numbers[place] == round(value, kept)]
+    return [at for at, each in amounts if digits[at] and each.holds(round(value, digits[at]), _as_it_stands)]
 
 
-def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> dict[int, list[Answer]]:
-    by_id = {answer.id: answer for answer in answers}
-    amounts = [_quantity(choice) for choice in case.choices]
-    by_amount: dict[float | None, tuple[str, Answer]] = {}
-    for answer in answers if any(amount is not None for amount in amounts) else ():
-        if (
-            answer.id == answer.label
-            and (literal := parse_literal(answer.id))
-            and literal.kind == NodeKind.NUMBER
-        ):
-            by_amount[literal.value] = literal.unit, answer
-    found = {}
-    for place, (choice, amount) in enumerate(zip(case.choices, amounts, strict=True)):
-        named = [names.graph.identify(node)[0] for node in nodes_of_choice(names, case, place)]
-        if matches := [by_id[identifier] for identifier in named if identifier in by_id]:
-            found[place] = matches[:1]
-        elif amount in by_amount:
-            (unit, answer), offered = by_amount[amount], parse_literal(choice)
-            if not (unit and offered and offered.unit) or unit.rstrip("s") == offered.unit.rstrip("s"):
-                found[place] = [answer]
-    return found
+def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> Proofs:
+    """A choice may list several answers, or the letters of other choices: then all must be right."""
+    by_id, graph = {answer.id: answer for answer in answers}, names.graph
+    measures, spans = _measures(graph, answers), cache(partial(_spans, graph))
+
+    def named(text: str) -> Answer | None:
+        identifiers = (graph.identify(node)[0] for node in nodes_named(names, case, text))
+        if found := next((by_id[each] for each in identifiers if each in by_id), None):
+            return found
+        if not (measures and (amount := amount_of(text))):
+            return None
+        held = (each for each, value, relation in measures if amount.holds(value, spans(relation)))
+        return next(held, None)
+
+    def item(text: str) -> Answer | None:
+        letter = _LETTER.fullmatch(text)
+        place = ord(letter[1]) - ord("A") if letter and not names.nodes(letter[1]) else None
+        return named(text) if place is None else singles[place] if place < len(singles) else None
+
+    singles, proofs = [named(choice) for choice in case.choices], {}
+    for place, (choice, single) in enumerate(zip(case.choices, singles, strict=True)):
+        items = _BETWEEN_ITEMS.split(choice)
+        is_list = not single and len(items) > 1 and not names.nodes(choice)
+        found = list(map(item, items)) if is_list else [single]
+        if all(found):
+            proofs[place] = list(filter(None, found))
+    return proofs
 
 
-def nodes_of_choice(names: Names, case: Case, place: int) -> list[int]:
+def is_hinted(answers: Sequence[Answer], names: Names, case: Case) -> bool:
+    """Whether a choice may be an answer in other words, as "the city of Berlin" and "S. Spielberg" are."""
+    unnamed = [
+        f" {' '.join(words)} "
+        for choice, words in zip(case.choices, case.choice_words, strict=True)
+        if not (names.nodes(choice) or amount_of(choice))
+    ]
+    labels = (split_words(answer.label) for answer in answers if unnamed)
+    endings = (words if is_chinese(words) else words[-1:] for words in labels if words)
+    return any(f" {' '.join(ending)} " in choice for ending in endings for choice in unnamed)
+
+
+def nodes_named(names: Names, case: Case, choice: str) -> list[int]:
     """What a choice names as a whole; failing that, without a preposition or the question's own words.
 
     So "in Lisbon" and, for "which team?", "the Falcon team" are matched, but "New York" is not York.
     """
-    if nodes := names.nodes(case.choices[place]):
+    if nodes := names.nodes(choice):
         return nodes
-    words = case.choice_words[place]
+    words = split_words(_LEAD_IN.sub("", choice))
     needed = [at for at, word in enumerate(words) if word not in _FILLERS and lemma(word) not in case.terms]
     if not needed:
         return []
@@ -91,3 +108,26 @@ def nodes_of_choice(names: Names, case: Case, place: int) -> list[int]:
     targets = [index.target(name) for index, name, _ in min(runs, key=lambda run: run[0])[1]] if runs else []
     closest = min((kind for _, kind in targets), default=0)
     return [node for node, kind in targets if kind == closest]
+
+
+def _measures(graph: Graph, answers: Sequence[Answer]) -> list[tuple[Answer, float, int]]:
+    """The answers that are numbers or dates, each with its value and the relation that leads to it."""
+    relations = graph.schema.relations
+    numbers = {relation.id: number for number, relation in enumerate(relations) if relation.kind}
+    return [
+        (answer, literal.value, numbers[relation])
+        for answer in answers
+        for _, relation, tail in answer.evidence
+        if tail == answer.id == answer.label and relation in numbers
+        if (literal := parse_literal(tail)) and literal.kind == relations[numbers[relation]].kind
+    ]
+
+
+def _spans(graph: Graph, relation: int) -> Callable[[Literal], Span | None]:
+    # Where the graph gives no unit, a choice's own says what it is.
+    has_unit = unit_of(graph.schema.relations[relation])[0]
+    return cache(lambda end: span_of(graph, end if has_unit else end._replace(unit=""), 2 * relation))
+
+
+def _as_it_stands(end: Literal) -> Span | None:
+    return (end.value, end.value) if end.kind == NodeKind.NUMBER else None

@@ -7,7 +7,7 @@ from typing import Any, Literal
 import orjson
 
 from hoptrail.arrays import Array
-from hoptrail.choosing.limits import plain
+from hoptrail.choosing.limits import plain_choices
 from hoptrail.results import Fact
 
 Basis = Literal["stated", "related", "text", "none"]
@@ -52,7 +52,7 @@ class ChoiceResult:
     ) -> "ChoiceResult":
         """A choice that is `given` twice was scored once, and its copies share its probability."""
         texts = [each.text for each in distinct]
-        places = [texts.index(plain(text)) for text in given]
+        places = [texts.index(text) for text in plain_choices(given)]
         choices = [
             replace(distinct[place], text=text, probability=chances.item(place) / places.count(place))
             for text, place in zip(given, places, strict=True)

@@ -1,17 +1,25 @@
 """Choices that the KB's facts state to be the answer."""
 
-import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from hoptrail.choosing.case import Case
+from hoptrail.choosing.conventions import (
+    ANSWERS_BEHIND_A_VALUE,
+    proper_places,
+    summaries_among,
+    with_summaries,
+    without_pointer,
+)
 from hoptrail.choosing.hints import Hints, Kind
-from hoptrail.choosing.matching import choices_of_answers, choices_of_value, nodes_of_choice
+from hoptrail.choosing.matching import Proofs, choices_of_answers, choices_of_value, is_hinted, nodes_named
 from hoptrail.choosing.negation import NEGATION
 from hoptrail.choosing.scoring import Scorer
+from hoptrail.choosing.terms import is_graded
 from hoptrail.linking.names import Names
-from hoptrail.results import Answer, Result
+from hoptrail.results import Result
 from hoptrail.retrieval.reading import Branch
+from hoptrail.runtime.report import LEAST_CONFIDENCE
 from hoptrail.words import join_words, relation_words
 
 if TYPE_CHECKING:
@@ -19,57 +27,69 @@ if TYPE_CHECKING:
 
 _USUAL_ANSWERS = 100
 _MOST_ANSWERS = 20_000
-_ANSWERS_BEHIND_A_VALUE = 10
 _SPELLED_OUT_CONFIDENCE = 0.9
+_WORTH_RUNNING = 0.05
+_NO_CHOICE_FITS = 0.1
+_SUREST_REREADING = 0.9
 _MOST_TWO_WAY = 0.05
-_NONE = re.compile(
-    r"(?:none|neither)(?: of (?:the above|these|them))?\.?|以上[都均皆]不(?:是|对|正确)", re.IGNORECASE
-)
-_ALL = re.compile(r"(?:all|both) of (?:the above|these|them)\.?|以上[都均皆](?:是|对|正确)", re.IGNORECASE)
-# Words that point at the choices, and that `paths` would take for part of the question.
-_POINTER = re.compile(
-    r"(?<=\bwhich)(?: one)? of (?:these|those|them|the following|the below)\b"
-    r"|^(?:以下|下列|下面)(?:选项)?中?[，,]?",
-    re.IGNORECASE,
-)
 
 
 @dataclass(slots=True)
 class Stated:
     """`proofs` has the right choices, and is empty if the facts answer the question with none of them."""
 
-    proofs: dict[int, list[Answer]]
+    proofs: Proofs
     confidence: float
     reading: str | None
     is_empty: bool = False
     """Whether the reading has no answers at all, which is as often a misreading as a missing fact."""
 
 
-def find_stated(paths: "Answerer", names: Names, case: Case) -> Stated | None:
+def find_stated(paths: "Answerer", names: Names, case: Case, may_reread: bool) -> Stated | None:
     """As the `paths` model reads the question; None if it cannot tell."""
-    result = _ask(paths, case.question)
+
+    def ask(question: str) -> Result:
+        result = _ask(paths, question)
+        return _as_the_choices_suggest(paths, result, names, case) if may_reread else result
+
+    result = ask(case.question)
     if case.affirmed is not None and not _is_denial(result):
-        return _odd_ones_out(_ask(paths, case.affirmed), names, case)
+        return _odd_ones_out(ask(case.affirmed), names, case)
     if result.cause == "no_fact":
         return Stated({}, 1 - sum(other.confidence for other in result.alternatives), result.reading, True)
     if result.status != "answered":
         return None
     proofs = _proofs(result, names, case)
-    if not proofs and not _is_complete(result):
+    compares_choices = without_pointer(case.question) != case.question and any(map(is_graded, case.words))
+    if not proofs and (
+        compares_choices or not _is_complete(result) or is_hinted(result.answers, names, case)
+    ):
         return None
-    return Stated(_with_summaries(proofs, result, case), result.confidence, result.reading)
+    return Stated(with_summaries(_fullest(proofs), result.answers, case), result.confidence, result.reading)
 
 
-def _with_summaries(proofs: dict[int, list[Answer]], result: Result, case: Case) -> dict[int, list[Answer]]:
-    """Takes "none of the above" or "all of the above", where that is a choice and is so."""
-    none, every = (
-        [at for at, text in enumerate(case.choices) if each.fullmatch(text)] for each in (_NONE, _ALL)
-    )
-    if not proofs:
-        return dict.fromkeys(none, result.answers[:_ANSWERS_BEHIND_A_VALUE])
-    if every and len(proofs) == len(case.choices) - len(none) - len(every):
-        return {every[0]: [answer for answers in proofs.values() for answer in answers]}
-    return proofs
+def _as_the_choices_suggest(paths: "Answerer", result: Result, names: Names, case: Case) -> Result:
+    """Of readings that are each too unsure, one that leads to a choice is likelier than one that does not."""
+    if result.cause != "unsure" or summaries_among(case)[0]:
+        return result
+    fitting = [
+        (each.confidence, other)
+        for each in result.alternatives
+        if each.confidence >= _WORTH_RUNNING
+        and (other := paths.answer_as(result.question, each.reading, _MOST_ANSWERS)).value is None
+        and 0 < len(_proofs(other, names, case)) < len(case.choices)
+    ]
+    if not fitting:
+        return result
+    (chance, best), total = fitting[0], sum(chance for chance, _ in fitting)
+    confidence = min(chance / (total + _NO_CHOICE_FITS * max(0, 1 - total)), _SUREST_REREADING)
+    return replace(best, confidence=confidence) if confidence >= LEAST_CONFIDENCE else result
+
+
+def _fullest(proofs: Proofs) -> Proofs:
+    """Of "A" and "A and B", only the second."""
+    named = {place: {answer.id for answer in answers} for place, answers in proofs.items()}
+    return {at: own for at, own in proofs.items() if not any(named[at] < other for other in named.values())}
 
 
 def find_spelled_out(scorer: Scorer, names: Names, case: Case, found: list[list[Hints]]) -> Stated | None:
@@ -90,25 +110,25 @@ def find_spelled_out(scorer: Scorer, names: Names, case: Case, found: list[list[
                     or graph.schema.share(step, step ^ 1) <= _MOST_TWO_WAY
                 )
                 is_asked = is_clear and start in starts and coverage.is_spelled_out(relation)
-                if is_asked and len(starts) == 1 and goal in nodes_of_choice(names, case, place):
+                if is_asked and len(starts) == 1 and goal in nodes_named(names, case, case.choices[place]):
                     stated.proofs.setdefault(place, []).append(scorer.cited([fact]))
                     stated.reading = Branch(start, (step,)).describe(graph)
     return stated if stated.proofs else None
 
 
 def _ask(paths: "Answerer", question: str) -> Result:
-    question = _POINTER.sub("", question)
+    question = without_pointer(question)
     (result,) = paths.answer([question], _USUAL_ANSWERS)
     if result.total > len(result.answers) and result.value is None:
         (result,) = paths.answer([question], _MOST_ANSWERS)
     return result
 
 
-def _proofs(result: Result, names: Names, case: Case) -> dict[int, list[Answer]]:
+def _proofs(result: Result, names: Names, case: Case) -> Proofs:
     if result.value is None:
         return choices_of_answers(result.answers, names, case)
     return dict.fromkeys(
-        choices_of_value(result.value, case.choices), result.answers[:_ANSWERS_BEHIND_A_VALUE]
+        choices_of_value(result.value, case.choices), result.answers[:ANSWERS_BEHIND_A_VALUE]
     )
 
 
@@ -132,5 +152,5 @@ def _odd_ones_out(affirmed: Result, names: Names, case: Case) -> Stated | None:
     if not ruled_out:
         return None
     facts = [answer for answers in ruled_out.values() for answer in answers]
-    left = [place for place in range(len(case.choices)) if place not in ruled_out]
-    return Stated(dict.fromkeys(left, facts), affirmed.confidence, f"not ({affirmed.reading})")
+    left = {place: facts for place in proper_places(case) if place not in ruled_out}
+    return Stated(with_summaries(left, facts, case), affirmed.confidence, f"not ({affirmed.reading})")

@@ -81,7 +81,7 @@ class Teacher:
             for case, own in zip(cases, np.split(rows, bounds[:-1]), strict=True):
                 case.vectors = Vectors.of(own)
         lessons = [
-            Lesson(case, [], case.place(each.choices[each.answer or 0]))
+            Lesson(case, [], case.places[each.answer or 0])
             for case, each in zip(cases, examples, strict=True)
         ]
         scorer = self._scorer(Weights(), self._meaning(lessons[:1]))  # hints use no precedents

@@ -18,6 +18,7 @@ _FUNCTION_WORDS = """
 """
 FUNCTION_WORDS = frozenset(_FUNCTION_WORDS.split())
 
+_GRADED = frozenset(("more", "most", "less", "least", "worse", "worst", "first", "last", *"最更较"))
 _CHINESE_SHARE = 0.3
 
 
@@ -47,6 +48,13 @@ def lemma(word: str) -> str:
     lemmas = [each for own in _lemma_table().get(word, {}).values() for each in own.lower().split("/")]
     guess = word[:-1] if len(word) > 3 and word[-1] == "s" and word[-2] not in "isu" else word
     return min(lemmas, key=lambda each: (len(each), each), default=guess)
+
+
+def is_graded(word: str) -> bool:
+    """Whether it compares, as "higher", "most" and 最 do, and "river" does not."""
+    if word in _GRADED or not word.endswith(("er", "est")):
+        return word in _GRADED
+    return any(_lemma_table().get(word, {}).get(part, word) != word for part in ("ADJ", "ADV"))
 
 
 def terms(words: Iterable[str]) -> list[str]:

@@ -94,7 +94,9 @@ class TextFile:
         lines = (line for block in filterfalse(_is_ascii, self._raw()) for line in io.BytesIO(block))
         telling = list(islice(filterfalse(_is_ascii, lines), _LINES_THAT_SHOW_AN_ENCODING + 1))
         if not any(b"\0" in line for line in telling):  # UTF-16 cannot be cut at a byte
-            telling = [b"".join(filterfalse(_is_ascii, _WORD.findall(line))) for line in telling]
+            telling = [
+                b"".join(word for word in _WORD.findall(line) if not word.isascii()) for line in telling
+            ]
         return b"".join(telling), sum(map(len, telling[:_LINES_THAT_SHOW_AN_ENCODING]))
 
     def _in_utf8(self) -> Iterator[bytes]:

@@ -70,9 +70,9 @@ def _through(layers: Any, states: Tensor, mask: Tensor) -> Tensor:
     real, places = mask.flatten().nonzero()[:, 0], mask.flatten().cumsum(0) - 1
 
     def padded(tokens: Tensor) -> Tensor:
-        return tokens.index_select(0, places).unflatten(0, mask.shape)
+        return tokens.index_select(0, places).view(*mask.shape, -1)
 
-    tokens = states.flatten(0, 1).index_select(0, real)
+    tokens: Tensor = states.flatten(0, 1).index_select(0, real)
     for layer in layers:
         attention = layer.attention.self
         queries, keys, values = (

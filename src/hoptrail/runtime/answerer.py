@@ -12,6 +12,7 @@ from hoptrail.linking.names import Names
 from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.linking.strays import StrayFinder
 from hoptrail.results import Result
+from hoptrail.retrieval.reading import Reading
 from hoptrail.runtime.calibration import calibrate
 from hoptrail.runtime.clauses import has_several_questions
 from hoptrail.runtime.heads import Verdict
@@ -50,6 +51,9 @@ class _Case:
         best = max((score for score, _ in self.rankings), default=-math.inf)
         return hypothesis if _LINKER_WEIGHT * hypothesis.gain > best - _WORTH_READING else None
 
+    def best(self) -> tuple[float, Ranking]:
+        return max(self.rankings, key=lambda each: each[0])
+
     def add(self, ranking: Ranking) -> None:
         linked = 1 - ranking.verdicts[Verdict.MISLINKED] + _MISLINKED_FLOOR
         fit = (
@@ -83,8 +87,15 @@ class Answerer:
     def answer(self, texts: Sequence[str], top: int) -> list[Result]:
         return [self._decide(case, top) for case in self._weigh(texts)]
 
-    def answer_as(self, text: str, reading: str) -> Result:
-        """Every answer to the one of the question's readings that is described as `reading`."""
+    def read(self, text: str) -> tuple[Reading, float] | None:
+        """The reading by which a question is answered, and the confidence."""
+        (case,) = self._weigh([text])
+        if (result := self._decide(case, 1)).status != "answered":
+            return None
+        return case.best()[1].candidates[0].outcome.reading, result.confidence
+
+    def answer_as(self, text: str, reading: str, top: int = 0) -> Result:
+        """The answers to the one of the question's readings that is described as `reading`."""
         (case,) = self._weigh([text])
         for _, ranking in sorted(case.rankings, key=lambda each: -each[0]):
             for candidate in (
@@ -93,7 +104,7 @@ class Answerer:
             ):
                 if candidate and candidate.outcome.reading.describe(self._graph) == reading:
                     chosen = replace(ranking, candidates=[candidate], spares=[])
-                    return self._reporter.outcome(case.question, chosen, 1.0, 1.0, 0)
+                    return self._reporter.outcome(case.question, chosen, 1.0, 1.0, top)
         raise HoptrailError("That is not one of this question's readings; ask it again, and pick from those.")
 
     def _weigh(self, texts: Sequence[str]) -> list[_Case]:
@@ -113,7 +124,7 @@ class Answerer:
             return report.too_long(question)
         if not case.rankings:
             return report.unknown_name(question, proposals.unmatched[0], proposals.unclear)
-        score, ranking = max(case.rankings, key=lambda each: each[0])
+        score, ranking = case.best()
         mentions = ranking.hypothesis.mentions
         if not self.reader.encoder.reads_chinese and any(map(HAN.match, ranking.hypothesis.wording)):
             reason = "This KB's encoder cannot read Chinese; train it with a multilingual --encoder."

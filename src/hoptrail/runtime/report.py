@@ -17,7 +17,7 @@ from hoptrail.runtime.ranking import Ranking
 if TYPE_CHECKING:
     from hoptrail.inference.inferrer import Inferrer
 
-_LEAST_CONFIDENCE = 0.75
+LEAST_CONFIDENCE = 0.75
 _ALTERNATIVES = 3
 _SPARES = 2
 _SUGGESTIONS = 10
@@ -69,7 +69,7 @@ class Reporter:
         result = Result(
             question.text, "unknown", entities=self._entities(ranking), truncated=outcome.truncated
         )
-        if confidence < _LEAST_CONFIDENCE:
+        if confidence < LEAST_CONFIDENCE:
             result.reason, result.cause = "No one reading of the question is likely enough.", "unsure"
             result.alternatives = self._alternatives(ranking, ranking.candidates, certainty)
             return result
