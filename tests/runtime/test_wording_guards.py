@@ -146,6 +146,17 @@ def test_from_question_to_result(staff, question, cause, value):
         ("x的电影都是x吗", Ask.WHETHER, True),
         ("who directed only x", Ask.LIST, True),
         ("which is better x or x", Pick.LARGEST, True),
+        ("who does not have a director", Ask.LIST, True),
+        ("did neither x nor x direct x", Ask.WHETHER, True),
+        ("哪些电影没有导演", Ask.LIST, True),
+        ("the first two films by x", Pick.SMALLEST, True),
+        ("x最贵的两个产品", Pick.LARGEST, True),
+        ("how many films are there in each genre", Ask.COUNT, True),
+        ("how many years passed between x and x", Ask.COUNT, True),
+        ("what is the difference in pay of x and x", Ask.CONNECTION, True),
+        ("I don't have it: who directed x", Ask.LIST, False),
+        ("x拍过x没有", Ask.WHETHER, False),
+        ("the first film by x", Pick.SMALLEST, False),
         ("did x direct films at all", Ask.WHETHER, False),
         ("x和x都是x的吗", Ask.WHETHER, False),
         ("x的首都是x吗", Ask.WHETHER, False),
@@ -158,4 +169,19 @@ def test_from_question_to_result(staff, question, cause, value):
 def test_a_qualifier_is_never_dropped(names, text, operator, expected):
     operators = {"ask": operator} if isinstance(operator, Ask) else {"pick": operator}
     reading = Reading((Branch(0, (step(names, "directed_by"),)),), measure=step(names, "salary"), **operators)
+    assert drops_a_qualifier(names.graph, wording(text), reading) is expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("who is the father of the director of x", True),
+        ("who married the director of x", True),
+        ("what is the name of the director of x", False),
+        ("who is the director of the film of x", False),
+        ("who is the director of x", False),
+    ],
+)
+def test_a_last_step_is_never_dropped(names, text, expected):
+    reading = Reading((Branch(0, (step(names, "directed_by"),)),))
     assert drops_a_qualifier(names.graph, wording(text), reading) is expected
