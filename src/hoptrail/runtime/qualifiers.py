@@ -46,6 +46,8 @@ _DIFFERENCE = re.compile(
     r"|相差|相隔|比.*[^是有为](?:多少|几[岁年天])"
 )
 _MORE_THINGS = re.compile(r"\b(?:more|fewer) (?!recent)\w+s than\b|比.*[多少]吗")
+_VAGUE = re.compile(r"\b(?:almost|nearly|(?<!most )(?<!more )recently)\b")
+_WHETHER_THE_SAME = re.compile(r"^(?:do|does|did|is|are|was|were)\b.* the same\b")
 _TIME = re.compile(r"year|date|年份|日期")
 # "The father of the director of X" and "who married the director of X" each go on from the director.
 _GOES_ON = re.compile(rf"(?:\bthe (\w+) of|^who (\w+ed)) the (\w+) of (?:the )?{MENTION}")
@@ -83,7 +85,10 @@ class _Read:
 
 def drops_a_qualifier(graph: Graph, wording: Wording, reading: Reading) -> bool:
     read = _Read(graph, join_words(wording), reading)
-    return any(drops(read) for drops in (_quantifier, _negation, _extreme, _arithmetic, _last_step))
+    return any(
+        drops(read)
+        for drops in (_quantifier, _negation, _extreme, _arithmetic, _vagueness, _sameness, _last_step)
+    )
 
 
 def _quantifier(read: _Read) -> bool:
@@ -124,6 +129,15 @@ def _arithmetic(read: _Read) -> bool:
     )
     is_by_time = any(each.kind == NodeKind.DATE or _TIME.search(_spelled(each)) for each in compared)
     return is_by_time and read.says(_MORE_THINGS)
+
+
+def _vagueness(read: _Read) -> bool:
+    return not read.reading.pick and read.says(_VAGUE)
+
+
+def _sameness(read: _Read) -> bool:
+    """Some connection between two films does not say whether they have the same director."""
+    return read.reading.ask == Ask.CONNECTION and read.says(_WHETHER_THE_SAME)
 
 
 def _last_step(read: _Read) -> bool:
