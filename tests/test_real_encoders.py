@@ -68,6 +68,11 @@ def test_what_the_graph_cannot_answer(demo, question):
         ),
         ("what was the first novel by Jane Austen?", None, ["Sense and Sensibility"]),
         (
+            "what were the first two novels by Jane Austen?",
+            None,
+            ["Pride and Prejudice", "Sense and Sensibility"],
+        ),
+        (
             "novels by Jane Austen except Mansfield Park",
             None,
             ["Pride and Prejudice", "Sense and Sensibility"],

@@ -102,6 +102,11 @@ def test_operators_alone_and_together(index, facts, starts, step, other, link):
         for pick, end in ((Pick.LARGEST, max), (Pick.SMALLEST, min)):
             best = {node for node in members if any(values) and end(values) in own[node]}
             assert world.run(*either, pick=pick, measure=measure)[0] == best
+            ends = {node: end(each) for node, each in own.items() if each and any(values)}
+            ranked = sorted(ends.values(), reverse=end is max)
+            outcome = execute(world.graph, Reading(either, pick=pick, measure=measure, top=2))
+            found = [ends[world.names[outcome.nodes[place]]] for place in outcome.ranking(0)]
+            assert found == [value for value in ranked if value in ranked[:2]]
         if measure == AGE:
             for ask, total in ((Ask.SUM, sum), (Ask.AVERAGE, fmean)):
                 expected = pytest.approx(total(values)) if values else None

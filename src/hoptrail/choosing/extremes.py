@@ -35,7 +35,8 @@ def find_extreme(paths: "Answerer", scorer: Scorer, names: Names, case: Case) ->
         return None
     reading, confidence = read
     conditions = tuple(each for each in reading.branches if each.link != Link.SELF)
-    if reading.pick not in (Pick.LARGEST, Pick.SMALLEST) or reading.ask or reading.then != NO_STEP:
+    is_one_extreme = reading.pick in (Pick.LARGEST, Pick.SMALLEST) and reading.top == 1
+    if not is_one_extreme or reading.ask or reading.then != NO_STEP:
         return None
     if question == case.question and (conditions or len(places) < len(case.choices)):
         return None  # "the oldest at Porto" is one person, among the choices or not

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from hoptrail.linking.tops import Top
 from hoptrail.literals import Literal
 from hoptrail.words import MENTION, NUMBER_SIGN, Wording, join_words, locate_words
 
@@ -41,13 +42,15 @@ class Hypothesis:
     mentions: tuple[Mention, ...]
     wording: Wording
     gain: float
+    top: int = 1
+    """How many a superlative asks for."""
 
 
 class Question:
     """A question's text and its words."""
 
     def __init__(self, text: str) -> None:
-        self.text = text
+        self.text, self.top = text, 1
         self.words, self.spans = locate_words(text) if len(text) <= MAX_CHARACTERS else ([], [])
         # Folding can make text longer, and an encoder takes 512 tokens at most.
         self.is_too_long = max(len(text), len(join_words(self.words))) > MAX_CHARACTERS
@@ -60,6 +63,14 @@ class Question:
             cased and place > 0 and letter.isupper() and not self._opens_sentence(place)
             for place, letter in enumerate(initials)
         ]
+
+    def asking_for(self, top: Top) -> "Question":
+        """The same without the words of `top`, so that it reads as any other superlative does."""
+        other = Question(self.text)
+        other.top = top.size
+        for each in (other.words, other.spans, other.capitals):
+            del each[top.words.start : top.words.stop]
+        return other
 
     def _opens_sentence(self, place: int) -> bool:
         return any(mark in self.text[self.spans[place - 1][1] : self.spans[place][0]] for mark in ".?!:")
@@ -86,4 +97,4 @@ class Question:
         wording = list(self.words)
         for mention in reversed(mentions):
             wording[mention.first : mention.end] = [NUMBER_SIGN, MENTION] if mention.literal else [MENTION]
-        return Hypothesis(mentions, tuple(wording), sum(mention.gain for mention in mentions))
+        return Hypothesis(mentions, tuple(wording), sum(mention.gain for mention in mentions), self.top)

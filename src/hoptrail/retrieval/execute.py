@@ -118,12 +118,30 @@ class _Run:
             counts = np.searchsorted(targets, members.nodes, "right") - np.searchsorted(
                 targets, members.nodes
             )
-            return members.take(np.flatnonzero(counts == counts.max()))
+            return self._leading(members, counts)
         measures = measure(self._graph, members, reading.measure, self._limit)
         values = measures.values if reading.pick == Pick.LARGEST else -measures.values
         # Where no member has anything to count, the measure does not apply to them.
-        applies = values.dtype.kind == "f" or values.any()
-        return measures.where((values == values.max()) & applies if len(values) else values)
+        if not len(values) or not (values.dtype.kind == "f" or values.any()):
+            return measures.where(np.zeros(len(values), bool))
+        best = np.full(len(members.nodes), -np.inf)
+        np.maximum.at(best, measures.places, values)
+        is_in = np.isfinite(best) & (best >= self._last_in(best))
+        is_shown = is_in[measures.places] & (values == best[measures.places])
+        return self._leading(measures.where(is_shown), best[is_in])
+
+    def _last_in(self, values: np.ndarray) -> float:
+        place = max(0, len(values) - self._reading.top)
+        return float(np.partition(values, place)[place])
+
+    def _leading(self, members: Members, values: np.ndarray) -> Members:
+        """Those with the greatest values and, if several were asked for, in that order."""
+        places = np.flatnonzero(values >= self._last_in(values))
+        if self._reading.top == 1:
+            return members.take(places)
+        leading = members.take(places[np.argsort(-values[places], kind="stable")])
+        leading.support[:] = 1
+        return leading
 
     def _whether(self, members: Members) -> tuple[Members, bool | None]:
         holds = bool(len(members.nodes))

@@ -82,7 +82,7 @@ class Branch(NamedTuple):
 
 
 class Reading(NamedTuple):
-    """Stages in the order of these fields. Only `execute` gives them their meaning."""
+    """Stages in the order of these fields, but for `top`. Only `execute` gives them their meaning."""
 
     branches: tuple[Branch, ...]
     among: tuple[int, ...] = ()
@@ -92,6 +92,8 @@ class Reading(NamedTuple):
     """A step to a node's number or date; a step to entities measures how many they are."""
     then: int = NO_STEP
     ask: Ask = Ask.LIST
+    top: int = 1
+    """How many `pick` takes, besides those that tie with the last of them."""
 
     @property
     def is_plain(self) -> bool:
@@ -154,7 +156,8 @@ class Reading(NamedTuple):
         text = " and ".join(terms)
         if self.pick:
             by = "" if self.pick == Pick.COMMONEST else f" by {_measure(graph, self.measure)}"
-            text = f"{self.pick.name.lower()}{by} of ({text})"
+            size = f"{self.top} " if self.top > 1 else ""
+            text = f"{size}{self.pick.name.lower()}{by} of ({text})"
         if self.then != NO_STEP:
             text = f"({text}) {_arrow(graph, self.then)} ?"
         if subjects := [branch.describe(graph) for branch in self.branches if branch.link == Link.SUBJECT]:

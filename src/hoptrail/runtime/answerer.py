@@ -1,7 +1,7 @@
 """The way from a question to its result: link, read, rank, and answer or say why not."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import copy
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING
@@ -11,6 +11,7 @@ from hoptrail.linking.linker import Linker, Proposals
 from hoptrail.linking.names import Names
 from hoptrail.linking.question import Hypothesis, Question
 from hoptrail.linking.strays import StrayFinder
+from hoptrail.linking.tops import find_top
 from hoptrail.results import Result
 from hoptrail.retrieval.reading import Reading
 from hoptrail.runtime.calibration import calibrate
@@ -108,9 +109,24 @@ class Answerer:
         raise HoptrailError("That is not one of this question's readings; ask it again, and pick from those.")
 
     def _weigh(self, texts: Sequence[str]) -> list[_Case]:
-        waiting = cases = [
-            _Case(each, self._linker.propose(each, _HYPOTHESES)) for each in map(Question, texts)
-        ]
+        return [self._as_a_top(case) or case for case in self._ranked(map(Question, texts))]
+
+    def _as_a_top(self, case: _Case) -> _Case | None:
+        """As "the three oldest", unless the number is part of a name or there is no superlative."""
+        if not (top := find_top(case.question.words)) or not case.rankings:
+            return None
+        names = (each for each in case.best()[1].hypothesis.mentions if not each.literal)
+        if any(
+            each.first < top.words.stop and top.words.start < each.end and each.end - each.first > 1
+            for each in names
+        ):
+            return None
+        (other,) = self._ranked([case.question.asking_for(top)])
+        candidates = other.best()[1].candidates if other.rankings else []
+        return other if candidates and candidates[0].outcome.reading.pick else None
+
+    def _ranked(self, questions: Iterable[Question]) -> list[_Case]:
+        waiting = cases = [_Case(each, self._linker.propose(each, _HYPOTHESES)) for each in questions]
         while pairs := [(case, hypothesis) for case in waiting if (hypothesis := case.next_hypothesis())]:
             read = self.reader.read([hypothesis.wording for _, hypothesis in pairs])
             for (case, hypothesis), interpretations in zip(pairs, read, strict=True):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from hoptrail.arrays import Array
 from hoptrail.graph.graph import Graph
 from hoptrail.linking.question import Hypothesis
-from hoptrail.retrieval.reading import Ask
+from hoptrail.retrieval.reading import Ask, Reading
 from hoptrail.runtime.clauses import drops_a_conjunct
 from hoptrail.runtime.drafting import Draft, Drafter, crowding
 from hoptrail.runtime.heads import Verdict
@@ -57,7 +57,7 @@ def rank(
     drafts = [(share, draft) for share, shape in shapes for draft in drafter.drafts(shape)]
     if not all(shape.is_plain for _, shape in shapes):
         drafts = [
-            (share, draft._replace(reading=as_sought(graph, hypothesis.wording, draft.reading)))
+            (share, draft._replace(reading=_as_worded(graph, hypothesis, draft.reading)))
             for share, draft in drafts
         ]
     if (named := reads[0].new_step) is not None:
@@ -105,6 +105,11 @@ def rank(
         reads[0].overlap,
         named is not None,
     )
+
+
+def _as_worded(graph: Graph, hypothesis: Hypothesis, reading: Reading) -> Reading:
+    reading = as_sought(graph, hypothesis.wording, reading)
+    return reading._replace(top=hypothesis.top) if reading.pick else reading
 
 
 def final_verdict(graph: Graph, ranking: Ranking, unfamiliar_words: int) -> Verdict:
