@@ -157,6 +157,8 @@ def test_from_question_to_result(staff, question, cause, value):
         ("which films did x direct recently", Ask.LIST, True),
         ("do x and x have the same director", Ask.CONNECTION, True),
         ("which film did x direct most recently", Pick.LARGEST, False),
+        ("is it false that x directed x", Ask.WHETHER, True),
+        ("is x older or younger than x", Ask.WHETHER, True),
         ("I don't have it: who directed x", Ask.LIST, False),
         ("x拍过x没有", Ask.WHETHER, False),
         ("the first film by x", Pick.SMALLEST, False),

@@ -28,6 +28,11 @@ _LACKS = re.compile(
     r"(?<!\bi )\b(?:do|does|did)(?: not|n t) have\b|\b(?:(?:has|have|had|with|there) no|neither)\b"
     r"(?! (?:more|less|fewer|later|earlier|idea|clue)\b)|(?<!有)没有(?![呢啊呀吗]?$)"
 )
+# A bare yes or no would be taken the wrong way round, or be no answer.
+_NO_PLAIN_YES = re.compile(
+    r"^is it (?:false|untrue|wrong|incorrect|not true)\b|\b\w+er or \w+er than\b|more or less than"
+)
+_EXPECTS_YES = re.compile(r"^(?:do|does|did|is|are|was|were|has|have)n ?t\b")
 _NEGATIVE_NAME = re.compile(r"\b(?:no|not|non|without|lacks?|lacking|free|missing)\b|[不没无未缺]")
 # "Best paid" and "best selling" say what is meant.
 _JUDGES = re.compile(
@@ -102,9 +107,14 @@ def _quantifier(read: _Read) -> bool:
 
 
 def _negation(read: _Read) -> bool:
-    if not read.says(_LACKS) or _NEGATIVE_NAME.search(read.names):
-        return False
-    return not any(each.join == Join.NOT or each.compares for each in read.reading.branches)
+    branches = read.reading.branches
+    excludes = any(each.join == Join.NOT for each in branches)
+    if read.reading.ask == Ask.WHETHER and (
+        read.says(_NO_PLAIN_YES) or (excludes and read.says(_EXPECTS_YES))
+    ):
+        return True
+    is_read = excludes or any(each.compares for each in branches)
+    return not is_read and read.says(_LACKS) and not _NEGATIVE_NAME.search(read.names)
 
 
 def _extreme(read: _Read) -> bool:
