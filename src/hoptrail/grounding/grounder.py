@@ -1,7 +1,7 @@
 """Concepts and subgraphs for questions with choices: preparing what that needs, and using it."""
 
 import shutil
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from pathlib import Path
 
@@ -68,7 +68,7 @@ class Grounder:
     def concepts(self, questions: Sequence[tuple[str, Sequence[str]]]) -> list[Seeds]:
         return self.seeds(self.candidates(questions))
 
-    def candidates(self, questions: Sequence[tuple[str, Sequence[str]]]) -> list[Candidates]:
+    def candidates(self, questions: Iterable[tuple[str, Sequence[str]]]) -> list[Candidates]:
         """The costly step, which no threshold changes."""
         found = []
         for chunk in chunks(questions, _QUESTIONS_AT_ONCE):

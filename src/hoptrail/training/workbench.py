@@ -96,7 +96,8 @@ class Workbench:
         grounder, questions = self.grounder(settings), asked(split.pool)
         folder = self.folder / f"candidates-{digest(self.grounding(settings).name, questions)}"
         if folder not in self._candidates:
-            made_once(folder, lambda draft: save_candidates(draft, grounder.candidates(questions)))
+            shown = track(questions, "Finding concepts")
+            made_once(folder, lambda draft: save_candidates(draft, grounder.candidates(shown)))
             self._candidates[folder] = load_candidates(folder)
         return [self._candidates[folder][place] for place in split.places]
 
