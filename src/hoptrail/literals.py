@@ -68,6 +68,8 @@ class Literal(NamedTuple):
     text: str = ""
     """Its plain spelling, which is its id in a KB."""
     unit: str = ""
+    last: float | None = None
+    """Where it is a period, as "the 1980s" is, `value` is its first year and this its last."""
 
 
 def parse_literal(text: str) -> Literal | None:

@@ -1,7 +1,7 @@
 """Units of measurement: their spellings, the one that a relation's numbers are in, and conversion."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -165,7 +165,15 @@ def _named(names: tuple[str, ...]) -> tuple[str, float]:
             place = max(end, place + 1)
         if found or scale > 1:
             return found, scale
-    return "year" if any(_AGE.search(join_words(relation_words(name))) for name in names) else "", 1.0
+    return "year" if _is_an_age(names) else "", 1.0
+
+
+def may_hold_calendar_years(relation: Relation) -> bool:
+    return unit_of(relation)[0] in ("", "year", "年") and not _is_an_age(relation.names)
+
+
+def _is_an_age(names: Iterable[str]) -> bool:
+    return any(_AGE.search(join_words(relation_words(name))) for name in names)
 
 
 def into_unit_of(relation: Relation, value: float, unit: str) -> float | None:

@@ -128,6 +128,8 @@ def test_the_text_model_only_ranks_the_stated_choices(choose, opinion):
         ("Which team has Ada Byron?", ["It is Heron", "It is Falcon"]),
         ("Which is in Falcon?", ["Ms Cleo Marsh", "Mr. Stone"]),
         ("Which is in Falcon?", ["Ada Byron", "Ada Byron and Bram Stone", "Bram Stone, Cleo Marsh"]),
+        ("Which is in Falcon?", ["T. Byron", "Byron, Ada"]),
+        ("Which is in Falcon?", ["T. Stone", "B. Stone"]),
         ("Which is in Falcon?", ["Ada Byron", "both A and C", "Bram Stone", "A and H"]),
         ("All of the following are in Falcon except", ["Ada Byron", "Cleo Marsh", "Bram Stone"]),
         ("Height of Ada Byron?", ["180 m", "1.8 m", "180 kg"]),

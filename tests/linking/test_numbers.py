@@ -17,7 +17,7 @@ from hoptrail.literals import parse_literal
         ("more than two films, and which one", ["2"]),
         ("至少三门", ["3"]),
         ("超过三十门", []),
-        ("the 2nd of the 1990s", []),
+        ("the 2nd of the 1990s", ["1990"]),
     ],
 )
 def test_numbers_and_dates_as_people_type_them(text, expected):

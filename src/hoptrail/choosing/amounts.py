@@ -24,7 +24,6 @@ _COUNTED = re.compile(r"(?!dozen|[多余以零一二三四五六七八九十])(?
 _BETWEEN = re.compile(
     r"(?:between |from |从)?(.+?)(?: and | to | - |\s*[–~～到至]\s*|(?<=\d)-(?=\d))(.+?)(?:之间)?"
 )
-_DECADE = re.compile(r"(?:the )?([12][0-9]{2})0(?:['’]?s|年代)")
 _OPEN_ENDED = {
     # Whether the number is the range's lower end, and whether it lies within.
     (True, False): r"(?:over|above|after|(?:more|greater) than|超过|[大多高晚]于) ?(.+)|(.+?)[之以]后",
@@ -57,8 +56,6 @@ def amount_of(choice: str) -> Amount | None:
     for (is_lower, includes_end), pattern in _OPEN_ENDED.items():
         if (match := re.fullmatch(pattern, text)) and (end := _literal(match[1] or match[2])):
             return Amount(end, None, includes_end) if is_lower else Amount(None, end, includes_end)
-    if decade := _DECADE.fullmatch(text):
-        return Amount(_literal(f"{decade[1]}0"), _literal(f"{decade[1]}9"))
     if only := _literal(text):
         return Amount(only, only)
     if match := _BETWEEN.fullmatch(text):
@@ -73,6 +70,6 @@ def amount_of(choice: str) -> Amount | None:
 def _literal(text: str) -> Literal | None:
     question = Question(_SPELLED_FIRST.sub(lambda word: str(_SPELLED.get(word[0], word[0])), text))
     found = find_literals(question, lambda _: False)
-    if len(found) != 1 or found[0].first:
+    if len(found) != 1 or question.words[: found[0].first] not in ([], ["the"]):
         return None
     return found[0].literal if _COUNTED.fullmatch(join_words(question.words[found[0].unit_end :])) else None

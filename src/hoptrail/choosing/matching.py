@@ -27,6 +27,8 @@ _LEAD_IN = re.compile(
     re.IGNORECASE,
 )
 _BETWEEN_ITEMS = re.compile(r",? and |, | & |; |[、，和与及]")
+_INITIAL = re.compile(r"[^\W\d_](?:\. ?| )[^\W\d_]")
+_INVERTED = re.compile(r"([^\W_][^,]*), ([^\W_][^,]*)")
 _LETTER = re.compile(r"(?i:both )?\(?([A-H])\)?\.?")
 
 Proofs = dict[int, list[Answer]]
@@ -57,6 +59,8 @@ def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> P
         identifiers = (graph.identify(node)[0] for node in nodes_named(names, case, text))
         if found := next((by_id[each] for each in identifiers if each in by_id), None):
             return found
+        if not names.nodes(text) and (found := _person_named(answers, text)):
+            return found
         if not (measures and (amount := amount_of(text))):
             return None
         held = (each for each, value, relation in measures if amount.holds(value, spans(relation)))
@@ -78,7 +82,7 @@ def choices_of_answers(answers: Sequence[Answer], names: Names, case: Case) -> P
 
 
 def is_hinted(answers: Sequence[Answer], names: Names, case: Case) -> bool:
-    """Whether a choice may be an answer in other words, as "the city of Berlin" and "S. Spielberg" are."""
+    """Whether a choice may be an answer in other words, as "the city of Berlin" is."""
     unnamed = [
         f" {' '.join(words)} "
         for choice, words in zip(case.choices, case.choice_words, strict=True)
@@ -110,6 +114,22 @@ def nodes_named(names: Names, case: Case, choice: str) -> list[int]:
     return [node for node, kind in targets if kind == closest]
 
 
+def _person_named(answers: Sequence[Answer], choice: str) -> Answer | None:
+    """The answer that "S. Spielberg" or "Spielberg, Steven" stands for."""
+    if inverted := _INVERTED.fullmatch(choice):
+        choice = f"{inverted[2]} {inverted[1]}"
+    elif not _INITIAL.match(choice):
+        return None
+    *given, surname = split_words(choice)
+
+    def fits(answer: Answer) -> bool:
+        own = split_words(answer.label)
+        is_alike = len(own) == len(given) + 1 and own[-1] == surname
+        return is_alike and all(each in (name, name[0]) for each, name in zip(given, own, strict=False))
+
+    return next(filter(fits, answers), None)
+
+
 def _measures(graph: Graph, answers: Sequence[Answer]) -> list[tuple[Answer, float, int]]:
     """The answers that are numbers or dates, each with its value and the relation that leads to it."""
     relations = graph.schema.relations
@@ -130,4 +150,4 @@ def _spans(graph: Graph, relation: int) -> Callable[[Literal], Span | None]:
 
 
 def _as_it_stands(end: Literal) -> Span | None:
-    return (end.value, end.value) if end.kind == NodeKind.NUMBER else None
+    return (end.value, end.last or end.value) if end.kind == NodeKind.NUMBER else None

@@ -224,10 +224,10 @@ class Linker:
             low, high = bracket.span(1)
             within = question.words_within(low, high)
             first, end = within.start, within.stop
-            literal = next(
-                (each.literal for each in candidates if (each.first, each.end) == (first, end)), None
-            )
-            if (nodes := self._names.nodes(bracket[1].strip())) or literal:
+            nodes = self._names.nodes(bracket[1].strip())
+            literals = (each.literal for each in candidates if (each.first, each.end) == (first, end))
+            literal = next((each for each in literals if each and not (each.last and nodes)), None)
+            if nodes or literal:
                 forced.append(
                     Mention(
                         first,

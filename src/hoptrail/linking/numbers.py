@@ -8,9 +8,11 @@ from typing import NamedTuple
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.kernels import offered_steps
 from hoptrail.graph.segment import NodeKind
+from hoptrail.linking.periods import find_periods, says_when
 from hoptrail.linking.question import Mention, Question
 from hoptrail.literals import Literal, parse_literal, plain_number
 from hoptrail.units import MULTIPLIERS, ONES, convert, into_unit_of, is_money, unit_at
+from hoptrail.words import relation_words
 
 _DIGIT = re.compile(r"\d")
 _LONGEST_DATE = 6  # words, in 2024年3月1日
@@ -18,6 +20,7 @@ _NUMBER_AND_SUFFIX = re.compile(r"(-?[0-9][0-9.]*)([a-zμ]+[23]?)")
 _LIKE_A_UNIT = re.compile(r"[a-z]{1,3}|[a-z]+s")
 _SHORT_MULTIPLIERS = {"k": 1e3, "mn": 1e6, "bn": 1e9}
 _IN_A_RANGE = {"and", "to", "or", "through", *"到至和与或"}
+_TIMES = re.compile(r"decade|period|\bera\b|century|year|date|time|when|born|ed\b|[年代期纪]")
 _HALVES = (["半"], ["and", "a", "half"])
 _SPELLED = {
     word: float(number)
@@ -42,9 +45,10 @@ class Quantity(NamedTuple):
 
 def find_literals(question: Question, is_familiar: Callable[[str], bool]) -> list[Quantity]:
     """From left to right. `is_familiar` tells the words that the model has met."""
-    if _SPELLED.keys().isdisjoint(question.words) and not _DIGIT.search(question.text):
+    periods = {each.first: Quantity(*each, each.end) for each in find_periods(question.words)}
+    if not periods and _SPELLED.keys().isdisjoint(question.words) and not _DIGIT.search(question.text):
         return []
-    found = list(_quantities(question, is_familiar))
+    found = list(_quantities(question, periods, is_familiar))
     for place in range(len(found) - 1):
         low, high = found[place : place + 2]
         between = question.words[low.unit_end : high.first]
@@ -52,7 +56,7 @@ def find_literals(question: Question, is_familiar: Callable[[str], bool]) -> lis
             # Both ends of "between 1 and 2 million" are millions, and of "1 to 2 km" kilometres.
             is_scaled = low.literal.value * high.multiplier <= high.literal.value
             value, unit = low.literal.value * (high.multiplier if is_scaled else 1), high.literal.unit
-            if unit and between:
+            if unit and between and not low.literal.last:
                 found[place] = low._replace(literal=_literal(value, unit))
     return found
 
@@ -62,6 +66,9 @@ def with_quantity(
 ) -> list[Mention]:
     """Its mention takes the place of those that spell the same number, with or without its unit."""
     first, end, literal, unit_end, _ = quantity
+    if literal.last:
+        period = Mention(first, end, question.span(first, end), {}, False, gain, literal=literal)
+        return _with_period(graph, question, mentions, period)
     last = unit_end if literal.unit else first  # without a unit, a part of it may be meant
     same = [
         each
@@ -81,6 +88,21 @@ def with_quantity(
     return [*(each for each in mentions if each not in same), mention]
 
 
+def _with_period(graph: Graph, question: Question, mentions: list[Mention], period: Mention) -> list[Mention]:
+    """The graph may have the name "1980s" too. "In the 1980s" can mean it as a decade, but not as a tag."""
+    within = [each for each in mentions if period.first <= each.first < each.end <= period.end]
+    names = [each for each in within if (each.first, each.end) == (period.first, period.end)]
+    if says_when(question.words, period.first):
+        names = [each for each in names if any(_is_a_time(graph, node) for node in each.nodes)]
+    return [*(each for each in mentions if each not in within), *names, period]
+
+
+def _is_a_time(graph: Graph, node: int) -> bool:
+    steps = (step for step in offered_steps(graph.adjacency, node).tolist() if step & 1)
+    names = (name for step in steps for name in graph.schema.relations[step >> 1].names)
+    return any(_TIMES.search(" ".join(relation_words(name))) for name in names)
+
+
 def _means(graph: Graph, node: int, literal: Literal) -> bool:
     """Whether a node that is spelled like `literal` means the same: 24 months are not the age 24."""
     if not literal.unit or graph.kind(node) != NodeKind.NUMBER:
@@ -90,10 +112,16 @@ def _means(graph: Graph, node: int, literal: Literal) -> bool:
     return all(own and into_unit_of(each, literal.value, literal.unit) == own.value for each in relations)
 
 
-def _quantities(question: Question, is_familiar: Callable[[str], bool]) -> Iterator[Quantity]:
+def _quantities(
+    question: Question, periods: dict[int, Quantity], is_familiar: Callable[[str], bool]
+) -> Iterator[Quantity]:
     first = 0
     while first < len(question.words):
-        if found := _date(question, first) or _quantity(question.words, first, is_familiar):
+        if (
+            found := periods.get(first)
+            or _date(question, first)
+            or _quantity(question.words, first, is_familiar)
+        ):
             yield found
         first = found.unit_end if found else first + 1
 

@@ -30,6 +30,8 @@ class Phrasing:
     backoff: dict[str, float]
     familiar: list[str] = field(default_factory=list)
     """The words that the model has met often enough in questions that have a reading."""
+    taught: list[str] = field(default_factory=list)
+    """The words of its user's examples."""
 
     @classmethod
     def fit(cls, wordings: Iterable[Wording], general: Mapping[str, float]) -> "Phrasing":

@@ -82,12 +82,14 @@ def span_of(graph: Graph, bound: Literal, step: int) -> tuple[float, float] | No
     """The least and the greatest measure that `bound` means, as a year does dates. None if it cannot."""
     relation = graph.schema.relations[step >> 1]
     kind = relation.kind if leads_to_values(graph, step) else NodeKind.NUMBER
+    first, last = bound.value, bound.last or bound.value
+    if kind == bound.kind == NodeKind.NUMBER and leads_to_values(graph, step):
+        low, high = (into_unit_of(relation, each, bound.unit) for each in (first, last))
+        return None if low is None or high is None else (low, high)
     if kind == bound.kind:
-        is_number = kind == NodeKind.NUMBER and leads_to_values(graph, step)
-        value = into_unit_of(relation, bound.value, bound.unit) if is_number else bound.value
-        return None if value is None else (value, value)
-    if kind == NodeKind.DATE and bound.value in _YEARS:
-        return (date(int(bound.value), 1, 1) - EPOCH).days, (date(int(bound.value), 12, 31) - EPOCH).days
+        return None if bound.last else (first, last)
+    if kind == NodeKind.DATE and first in _YEARS:
+        return (date(int(first), 1, 1) - EPOCH).days, (date(int(last), 12, 31) - EPOCH).days
     return None
 
 

@@ -50,8 +50,16 @@ _DIFFERENCE = re.compile(
     r"|how many (?:years|months|weeks|days)\b.*\b(?:between|apart|ago|since))\b"
     r"|相差|相隔|比.*[^是有为](?:多少|几[岁年天])"
 )
+_TWO_NUMBERS = re.compile(
+    rf"\b(?:in|on|aged|exactly) (?:the )?{NUMBER_SIGN} {MENTION} and (?:in |on )?(?:the )?{NUMBER_SIGN}"
+    rf"|{NUMBER_SIGN} {MENTION}[年岁][和与]{NUMBER_SIGN}(?!.*间)"
+)
 _MORE_THINGS = re.compile(r"\b(?:more|fewer) (?!recent)\w+s than\b|比.*[多少]吗")
 _VAGUE = re.compile(r"\b(?:almost|nearly|(?<!most )(?<!more )recently)\b")
+_PART_OF_A_PERIOD = re.compile(
+    rf"\b(?:(?<!as )(?:early|mid|late)|(?:half|start|beginning|middle|end|turn) of(?: the)?) {NUMBER_SIGN}"
+    rf"|{NUMBER_SIGN} {MENTION}的?(?:[初末]|[早中晚后前]期|[上下]半|中叶)"
+)
 _WHETHER_THE_SAME = re.compile(r"^(?:do|does|did|is|are|was|were)\b.* the same\b")
 _TIME = re.compile(r"year|date|年份|日期")
 # "The father of the director of X" and "who married the director of X" each go on from the director.
@@ -69,15 +77,7 @@ class _Read:
 
     @cached_property
     def names(self) -> str:
-        """Of all the relations in the reading."""
-        own = self.reading
-        steps = {
-            own.measure,
-            own.then,
-            *own.among[:1],
-            *(step for each in own.branches for step in each.steps),
-        }
-        return " ".join(_spelled(self.relation(step)) for step in steps - {NO_STEP})
+        return relation_names(self.graph, self.reading)
 
     def relation(self, step: int) -> Relation:
         return self.graph.schema.relations[step >> 1]
@@ -90,10 +90,17 @@ class _Read:
 
 def drops_a_qualifier(graph: Graph, wording: Wording, reading: Reading) -> bool:
     read = _Read(graph, join_words(wording), reading)
-    return any(
-        drops(read)
-        for drops in (_quantifier, _negation, _extreme, _arithmetic, _vagueness, _sameness, _last_step)
+    checks = (
+        _quantifier,
+        _negation,
+        _extreme,
+        _arithmetic,
+        _second_number,
+        _vagueness,
+        _sameness,
+        _last_step,
     )
+    return any(drops(read) for drops in checks)
 
 
 def _quantifier(read: _Read) -> bool:
@@ -141,8 +148,13 @@ def _arithmetic(read: _Read) -> bool:
     return is_by_time and read.says(_MORE_THINGS)
 
 
+def _second_number(read: _Read) -> bool:
+    """Films made "in 1979 and 1982" are those of either year, and not of both or of a range."""
+    return not any(each.join == Join.OR for each in read.reading.branches) and read.says(_TWO_NUMBERS)
+
+
 def _vagueness(read: _Read) -> bool:
-    return not read.reading.pick and read.says(_VAGUE)
+    return (not read.reading.pick and read.says(_VAGUE)) or read.says(_PART_OF_A_PERIOD)
 
 
 def _sameness(read: _Read) -> bool:
@@ -163,6 +175,13 @@ def _last_step(read: _Read) -> bool:
         return False
     outer, inner = match[1] or match[2], match[3]
     return stem(inner) in read.names and stem(outer) not in read.names and not _ADDS_NO_STEP.fullmatch(outer)
+
+
+def relation_names(graph: Graph, reading: Reading) -> str:
+    """The words of all the relations in a reading."""
+    paths = (step for each in reading.branches for step in each.steps)
+    steps = {reading.measure, reading.then, *reading.among[:1], *paths} - {NO_STEP}
+    return " ".join(_spelled(graph.schema.relations[step >> 1]) for step in steps)
 
 
 def _spelled(relation: Relation) -> str:

@@ -1,16 +1,20 @@
 """Whether a reading honours the units of its question: those of its numbers, and one that it asks for."""
 
 import math
+import re
 
 from hoptrail.graph.graph import Graph
 from hoptrail.graph.schema import Relation
 from hoptrail.graph.segment import NodeKind
+from hoptrail.literals import Literal
 from hoptrail.retrieval.measures import span_of, values_of
 from hoptrail.retrieval.reading import NO_STEP, Ask, Link, leads_to_values
 from hoptrail.runtime.ranking import Ranking
-from hoptrail.units import convert, from_unit_of, unit_at, unit_of
-from hoptrail.words import Wording
+from hoptrail.units import convert, from_unit_of, may_hold_calendar_years, unit_at, unit_of
+from hoptrail.words import MENTION, NUMBER_SIGN, Wording, join_words
 
+_YEARS = range(1000, 2100)
+_BORN_THEN = re.compile(rf"\bborn \w+ {NUMBER_SIGN}|{MENTION}年[之以]?[前后]?出?生")
 _BEFORE_A_UNIT = {"in", "many", "少", "几"}
 _NOT_UNITS_THERE = {"second", "year", "day", "week", "month"}  # in second place, in year of release
 
@@ -27,7 +31,18 @@ def unit_clash(graph: Graph, ranking: Ranking) -> str | None:
             if branch.steps
             else NO_STEP
         )
-        if not branch.bound or not branch.bound.unit or step == NO_STEP:
+        if not branch.bound or step == NO_STEP:
+            continue
+        if not branch.bound.unit:
+            relation = graph.schema.relations[step >> 1]
+            if (
+                _is_of_the_calendar(branch.bound, ranking)
+                and _holds_numbers(graph, step)
+                and not may_hold_calendar_years(relation)
+            ):
+                return (
+                    f"{relation.names[0]} holds no dates, so it cannot be compared with {branch.bound.text}."
+                )
             continue
         if not leads_to_values(graph, step) and branch.compares and convert(1, branch.bound.unit, "") is None:
             return f"No relation that suits the question holds a measure such as {branch.bound.text}."
@@ -75,6 +90,12 @@ def _wanted_unit(wording: Wording) -> str:
         if unit and unit not in _NOT_UNITS_THERE:
             return unit
     return ""
+
+
+def _is_of_the_calendar(bound: Literal, ranking: Ranking) -> bool:
+    return bool(
+        bound.last or (bound.value in _YEARS and _BORN_THEN.search(join_words(ranking.hypothesis.wording)))
+    )
 
 
 def _holds_numbers(graph: Graph, step: int) -> bool:
