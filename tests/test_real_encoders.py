@@ -50,6 +50,7 @@ def test_evidence_is_stated_where_it_says(demo):
         "why did Mary Shelley write Frankenstein?",
         "where was Mark Twain born?",
         "did Jane Austen write only Mansfield Park?",
+        "who are the female characters of Mansfield Park?",
     ],
 )
 def test_what_the_graph_cannot_answer(demo, question):
@@ -65,6 +66,11 @@ def test_what_the_graph_cannot_answer(demo, question):
             "which novels did Charles Dickens write after 1850?",
             None,
             ["A Tale of Two Cities"],
+        ),
+        (
+            "how many novels did Jane Austen publish in the 1810s?",
+            3,
+            ["Mansfield Park", "Pride and Prejudice", "Sense and Sensibility"],
         ),
         ("what was the first novel by Jane Austen?", None, ["Sense and Sensibility"]),
         (

@@ -22,6 +22,7 @@ from hoptrail.runtime.quantities import in_asked_unit, unit_clash
 from hoptrail.runtime.ranking import Ranking, final_verdict, rank
 from hoptrail.runtime.reader import Reader
 from hoptrail.runtime.report import Reporter
+from hoptrail.runtime.restrictions import dropped_restriction
 from hoptrail.runtime.warming import warm_kernels
 from hoptrail.words import HAN
 
@@ -71,6 +72,7 @@ class Answerer:
         self._graph = names.graph
         self._linker = Linker(names, reader.phrasing, reader.person_steps)
         self._strays = StrayFinder(reader.phrasing, names.graph.schema.relations)
+        self._taught = frozenset(reader.phrasing.taught)
         self._files = files
         self._reporter = Reporter(names.graph, files)
 
@@ -165,6 +167,8 @@ class Answerer:
                 report.refusal(question, ranking, Verdict.UNSUPPORTED), reason=clash, alternatives=[]
             )
         best = ranking.candidates[0]
+        if dropped := dropped_restriction(self._graph, wording, best.outcome.reading, self._taught):
+            return replace(report.refusal(question, ranking, Verdict.UNSUPPORTED), reason=dropped)
         rivals = sum(
             math.exp(other_score - score) * other.verdicts[Verdict.READABLE]
             for other_score, other in case.rankings

@@ -123,4 +123,5 @@ def _phrasing(practice: list[Lesson], lessons: list[Lesson], lexicon: Lexicon) -
     # Elsewhere, practice uses any noun now and then; these use only the right ones.
     exact = [*lessons, *(each for each in readable if each.operators.among != NO_STEP)]
     familiar.update(word for lesson in exact if not lesson.verdict for word in lesson.wording)
-    return replace(Phrasing.fit(wordings, lexicon.general), familiar=sorted(familiar))
+    taught = {word for lesson in lessons if not lesson.verdict for word in lesson.wording}
+    return replace(Phrasing.fit(wordings, lexicon.general), familiar=sorted(familiar), taught=sorted(taught))
