@@ -5,6 +5,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from hoptrail.models.dropout import dropped
+
 
 class Edges(NamedTuple):
     """The edges of a batch of subgraphs. Few nodes send anything, so those are listed apart."""
@@ -20,9 +22,7 @@ class Edges(NamedTuple):
 
 
 def activated(values: Tensor, dropout: float) -> Tensor:
-    """ReLU and dropout. On a CPU, this mask is several times quicker to draw than torch's own."""
-    values = values.relu()
-    return values * torch.rand_like(values).gt_(dropout).div_(1 - dropout) if dropout else values
+    return dropped(values.relu(), dropout)
 
 
 class Scorer(nn.Module):

@@ -7,8 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from hoptrail.errors import HoptrailError
+from hoptrail.models.dropout import dropped
 
 _BERT_KIND = ("bert", "roberta", "xlm-roberta", "camembert")
+_TOKENS_A_BLOCK = 64
 
 
 @dataclass(slots=True)
@@ -68,6 +70,8 @@ class PairEncoder(nn.Module):
 def _through(layers: Any, states: Tensor, mask: Tensor) -> Tensor:
     """What `layers` give. Only attention sees padding, which would be a tenth of the other work."""
     real, places = mask.flatten().nonzero()[:, 0], mask.flatten().cumsum(0) - 1
+    # In bfloat16, a CPU builds and keeps a routine for each new size of matrix, so sizes are made few.
+    real = nn.functional.pad(real, (0, -len(real) % _TOKENS_A_BLOCK))
 
     def padded(tokens: Tensor) -> Tensor:
         return tokens.index_select(0, places).view(*mask.shape, -1)
@@ -79,13 +83,29 @@ def _through(layers: Any, states: Tensor, mask: Tensor) -> Tensor:
             padded(project(tokens)).unflatten(2, (attention.num_attention_heads, -1)).transpose(1, 2)
             for project in (attention.query, attention.key, attention.value)
         )
-        gathered = nn.functional.scaled_dot_product_attention(
-            queries, keys, values, mask[:, None, None], attention.dropout.p if layer.training else 0
-        )
+        scores = queries @ keys.transpose(2, 3) * attention.attention_head_size**-0.5
+        gathered = _attended(attention, scores, mask[:, None, None]) @ values
         gathered = gathered.transpose(1, 2).reshape(len(places), -1).index_select(0, real)
-        tokens = layer.attention.output(gathered, tokens)
-        tokens = layer.output(layer.intermediate(tokens), tokens)
+        tokens = _rest(layer, gathered, tokens)
     return padded(tokens)
+
+
+def _attended(attention: Any, scores: Tensor, mask: Tensor) -> Tensor:
+    return dropped(
+        scores.masked_fill(~mask, -torch.inf).softmax(-1), attention.dropout.p * attention.training
+    )
+
+
+def _rest(layer: Any, gathered: Tensor, tokens: Tensor) -> Tensor:
+    """What follows attention."""
+
+    def added(output: Any, update: Tensor, before: Tensor) -> Tensor:
+        return torch.as_tensor(
+            output.LayerNorm(before + dropped(output.dense(update), output.dropout.p * layer.training))
+        )
+
+    tokens = added(layer.attention.output, gathered, tokens)
+    return added(layer.output, layer.intermediate(tokens), tokens)
 
 
 def _first_token(layer: Any, states: Tensor, mask: Tensor) -> Tensor:
@@ -97,8 +117,6 @@ def _first_token(layer: Any, states: Tensor, mask: Tensor) -> Tensor:
     heads = (attention.num_attention_heads, attention.attention_head_size)
     queries = attention.query(first).unflatten(1, heads) * heads[1] ** -0.5
     sought = torch.einsum("phs,hsw->phw", queries, attention.key.weight.unflatten(0, heads))
-    scores = (sought @ states.transpose(1, 2)).masked_fill(~mask[:, None], -torch.inf)
-    gathered = attention.dropout(scores.softmax(dim=2)) @ states
+    gathered = _attended(attention, sought @ states.transpose(1, 2), mask[:, None]) @ states
     values = torch.einsum("phw,hsw->phs", gathered, attention.value.weight.unflatten(0, heads))
-    first = layer.attention.output(values.flatten(1) + attention.value.bias, first)
-    return torch.as_tensor(layer.output(layer.intermediate(first), first))
+    return _rest(layer, values.flatten(1) + attention.value.bias, first)
