@@ -1,3 +1,6 @@
+import random
+from itertools import pairwise
+
 import pytest
 
 from hoptrail.linking.linker import Linker
@@ -6,6 +9,7 @@ from hoptrail.linking.phrasing import Phrasing
 from hoptrail.linking.question import Question
 from hoptrail.retrieval.execute import execute
 from hoptrail.retrieval.reading import NO_NODE, Branch, Link, Reading
+from hoptrail.words import split_words
 
 
 @pytest.mark.parametrize(
@@ -35,6 +39,8 @@ from hoptrail.retrieval.reading import NO_NODE, Branch, Link, Reading
         ("in the twenties", []),
         ("in the 1900s", []),
         ("under 30s", []),
+        ("the 5th century B.C.", []),
+        ("公元前3世纪", []),
         ("the 1985s", []),
         ("the cities and parties of a century", []),
     ],
@@ -45,6 +51,20 @@ def test_a_period_as_people_type_it(text, expected):
     assert [
         (question.excerpt(*each[:2]), each.literal.value, each.literal.last) for each in found
     ] == expected
+
+
+def test_periods_never_overlap_or_run_backwards():
+    pieces = split_words("the between and to their 80s 1990s 20 s 0 sixties 19th century 二十八上到")
+    pieces += ["世纪", "年代", "多岁"]
+    chance, count = random.Random(0), 0
+    for _ in range(5000):
+        words = Question(" ".join(chance.choices(pieces, k=8))).words
+        found = find_periods(words)
+        assert all(0 <= each.first < each.end <= len(words) for each in found)
+        assert all(each.literal.value < each.literal.last for each in found)
+        assert all(one.end <= other.first for one, other in pairwise(found))
+        count += len(found)
+    assert count > 1000
 
 
 @pytest.fixture(scope="module")

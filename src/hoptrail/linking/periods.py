@@ -17,6 +17,7 @@ _SPELLED = {
     "二 十 一": 21,
 }
 _SIGNS = re.compile(r"0s|0 s |ties |century|年 代|世 纪|多 岁")
+_BEFORE_OUR_ERA = re.compile(r" (?:b ?c ?e?|元 前) ")
 _TEN = rf"(?:[1-9]0(?= ?s )|{_TENS.replace(' ', '|')})"
 _CHINESE_TEN = "(?:[1-9]0|[二三四五六七八九] 十)"
 _CENTURY = "|".join(["[12]?[0-9]", *reversed(_SPELLED)])
@@ -56,7 +57,9 @@ def find_periods(words: Sequence[str]) -> list[Period]:
     """From left to right. "The 70s and 80s" is one."""
     text = "".join(f" {word}" for word in words) + " "
     periods: list[Period] = []
-    for period in sorted(_each_period(text)) if _SIGNS.search(text) else ():
+    if not _SIGNS.search(text) or _BEFORE_OUR_ERA.search(text):
+        return periods
+    for period in sorted(_each_period(text)):
         if periods and (both := _joined(words, periods[-1], period)):
             periods[-1] = both
         else:
