@@ -1,12 +1,12 @@
 """Units of measurement: their spellings, the one that a relation's numbers are in, and conversion."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
 from hoptrail.graph.schema import Relation
-from hoptrail.words import HAN, join_words, relation_words, split_words
+from hoptrail.words import HAN, join_words, relation_words, spelled_names, split_words
 
 MULTIPLIERS = {"hundred": 1e2, "thousand": 1e3, "million": 1e6, "billion": 1e9, "trillion": 1e12}
 MULTIPLIERS |= {"百": 1e2, "千": 1e3, "万": 1e4, "亿": 1e8}
@@ -165,15 +165,11 @@ def _named(names: tuple[str, ...]) -> tuple[str, float]:
             place = max(end, place + 1)
         if found or scale > 1:
             return found, scale
-    return "year" if _is_an_age(names) else "", 1.0
+    return "year" if _AGE.search(spelled_names(names)) else "", 1.0
 
 
 def may_hold_calendar_years(relation: Relation) -> bool:
-    return unit_of(relation)[0] in ("", "year", "年") and not _is_an_age(relation.names)
-
-
-def _is_an_age(names: Iterable[str]) -> bool:
-    return any(_AGE.search(join_words(relation_words(name))) for name in names)
+    return unit_of(relation)[0] in ("", "year", "年") and not _AGE.search(spelled_names(relation.names))
 
 
 def into_unit_of(relation: Relation, value: float, unit: str) -> float | None:

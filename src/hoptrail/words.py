@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 _HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 HAN = re.compile(f"[{_HAN}]")
@@ -67,3 +68,8 @@ def join_words(words: Wording | list[str]) -> str:
     """Words as running text: spaced, but not beside Han characters."""
     text = " ".join(words)
     return text if text.isascii() else _SPACE_BESIDE_HAN.sub("", text)
+
+
+def spelled_names(names: Iterable[str]) -> str:
+    """All of a relation's names, as one text to search."""
+    return " ".join(join_words(relation_words(name)) for name in names)

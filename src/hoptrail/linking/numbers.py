@@ -12,7 +12,7 @@ from hoptrail.linking.periods import find_periods, says_when
 from hoptrail.linking.question import Mention, Question
 from hoptrail.literals import Literal, parse_literal, plain_number
 from hoptrail.units import MULTIPLIERS, ONES, convert, into_unit_of, is_money, unit_at
-from hoptrail.words import relation_words
+from hoptrail.words import spelled_names
 
 _DIGIT = re.compile(r"\d")
 _LONGEST_DATE = 6  # words, in 2024年3月1日
@@ -99,8 +99,7 @@ def _with_period(graph: Graph, question: Question, mentions: list[Mention], peri
 
 def _is_a_time(graph: Graph, node: int) -> bool:
     steps = (step for step in offered_steps(graph.adjacency, node).tolist() if step & 1)
-    names = (name for step in steps for name in graph.schema.relations[step >> 1].names)
-    return any(_TIMES.search(" ".join(relation_words(name))) for name in names)
+    return any(_TIMES.search(spelled_names(graph.schema.relations[step >> 1].names)) for step in steps)
 
 
 def _means(graph: Graph, node: int, literal: Literal) -> bool:

@@ -22,19 +22,17 @@ _TEN = rf"(?:[1-9]0(?= ?s )|{_TENS.replace(' ', '|')})"
 _CHINESE_TEN = "(?:[1-9]0|[二三四五六七八九] 十)"
 _CENTURY = "|".join(["[12]?[0-9]", *reversed(_SPELLED)])
 # Over words with a space on each side. The group `all` is the period's own words.
-_FORMS = [
-    re.compile(form)
-    for form in (
-        rf" (?:his|her|their) (?:(?:early|mid|late) )?(?P<all>(?P<age>{_TEN})(?: ?s)?) ",
-        rf" (?P<all>(?P<age>{_CHINESE_TEN}) 多 岁) ",
-        r" (?P<all>(?P<year>(?:1[0-9]|20)[0-9]0)(?: ?s| 年 代)) ",
-        # "Under 30s" is seconds or people, so a short decade counts only after these.
-        rf" (?:the|early|mid|late|which|what|many|(?:[0-9]+ ?s|[a-z]+ties) (?:and|or|to))"
-        rf"(?= (?P<all>(?P<ten>{_TEN})(?: ?s)?) )",
-        rf" (?P<all>(?:(?:(?P<century>{_CENTURY})|上|上 个) 世 纪 (?:的 )?)?(?P<ten>{_CHINESE_TEN}) 年 代) ",
-        rf" (?P<all>(?P<century>{_CENTURY})(?:(?:st|nd|rd|th)? century| 世 纪)) ",
-    )
-]
+# They are compiled on first use, since most questions name no period.
+_FORMS = (
+    rf" (?:his|her|their) (?:(?:early|mid|late) )?(?P<all>(?P<age>{_TEN})(?: ?s)?) ",
+    rf" (?P<all>(?P<age>{_CHINESE_TEN}) 多 岁) ",
+    r" (?P<all>(?P<year>(?:1[0-9]|20)[0-9]0)(?: ?s| 年 代)) ",
+    # "Under 30s" is seconds or people, so a short decade counts only after these.
+    rf" (?:the|early|mid|late|which|what|many|(?:[0-9]+ ?s|[a-z]+ties) (?:and|or|to))"
+    rf"(?= (?P<all>(?P<ten>{_TEN})(?: ?s)?) )",
+    rf" (?P<all>(?:(?:(?P<century>{_CENTURY})|上|上 个) 世 纪 (?:的 )?)?(?P<ten>{_CHINESE_TEN}) 年 代) ",
+    rf" (?P<all>(?P<century>{_CENTURY})(?:(?:st|nd|rd|th)? century| 世 纪)) ",
+)
 _WHEN = re.compile(
     r"(?<!\bset )(?<!\bplace )\b(?:in|during|from|before|after|since|until|throughout|of)"
     r" the(?: early| mid| late)?$"
@@ -74,7 +72,7 @@ def says_when(words: Sequence[str], first: int) -> bool:
 
 def _each_period(text: str) -> Iterator[Period]:
     taken: set[int] = set()
-    for match in (match for form in _FORMS for match in form.finditer(text)):
+    for match in (match for form in _FORMS for match in re.finditer(form, text)):
         first, end = (text.count(" ", 1, place) for place in (match.start("all"), match.end("all") + 1))
         if taken.isdisjoint(range(first, end)) and (literal := _literal(match.groupdict())):
             yield Period(first, end, literal)

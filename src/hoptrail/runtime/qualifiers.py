@@ -12,7 +12,7 @@ from hoptrail.graph.schema import Relation
 from hoptrail.graph.segment import NodeKind
 from hoptrail.retrieval.reading import NO_STEP, Ask, Join, Link, Pick, Reading
 from hoptrail.runtime.relation_names import stem
-from hoptrail.words import MENTION, NUMBER_SIGN, Wording, join_words, relation_words
+from hoptrail.words import MENTION, NUMBER_SIGN, Wording, join_words, spelled_names
 
 _EVERY = re.compile(
     r"\b(?:(?<!at )(?<!in )all|every(?:one|body)?|each(?! other)|always|most of|half of|mostly)\b"
@@ -129,7 +129,7 @@ def _extreme(read: _Read) -> bool:
         return True
     if read.reading.pick not in (Pick.LARGEST, Pick.SMALLEST) or not read.says(_JUDGES):
         return False
-    measure = _spelled(read.relation(read.reading.measure))
+    measure = spelled_names(read.relation(read.reading.measure).names)
     return not _MERIT.search(measure) and not any(
         len(word) > 3 and word in measure for word in read.text.split()
     )
@@ -144,7 +144,9 @@ def _arithmetic(read: _Read) -> bool:
     compared = (
         read.relation(each.steps[0]) for each in read.reading.branches if each.compares and not each.bound
     )
-    is_by_time = any(each.kind == NodeKind.DATE or _TIME.search(_spelled(each)) for each in compared)
+    is_by_time = any(
+        each.kind == NodeKind.DATE or _TIME.search(spelled_names(each.names)) for each in compared
+    )
     return is_by_time and read.says(_MORE_THINGS)
 
 
@@ -181,8 +183,4 @@ def relation_names(graph: Graph, reading: Reading) -> str:
     """The words of all the relations in a reading."""
     paths = (step for each in reading.branches for step in each.steps)
     steps = {reading.measure, reading.then, *reading.among[:1], *paths} - {NO_STEP}
-    return " ".join(_spelled(graph.schema.relations[step >> 1]) for step in steps)
-
-
-def _spelled(relation: Relation) -> str:
-    return " ".join(join_words(relation_words(name)) for name in relation.names)
+    return " ".join(spelled_names(graph.schema.relations[step >> 1].names) for step in steps)

@@ -14,7 +14,7 @@ _A_PLURAL = r"(?= (?!(?:is|was|has|does|as)\b)(?:[a-z]+s|people|children)\b)"
 
 class _Kind(NamedTuple):
     asked: str
-    stated: str = "(?!)"
+    stated: str
     """In a relation's name, other words that restrict in the same way."""
     is_matter_of_degree: bool = False
     """Whether a comparison or a superlative may be what says so: "young players, under 21"."""
